@@ -1,0 +1,33 @@
+"""Name the font in a picture of text, offline, in milliseconds."""
+
+import os
+from typing import TYPE_CHECKING
+
+from deepfont.errors import DeepFontError, FontError, ImageError, ModelError
+from deepfont.results import Font, Line, Match, Result
+
+# ONNX Runtime's official builds send telemetry unless this is set before they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+if TYPE_CHECKING:
+    from deepfont.identifier import FontIdentifier
+
+__all__ = [
+    "DeepFontError",
+    "Font",
+    "FontError",
+    "FontIdentifier",
+    "ImageError",
+    "Line",
+    "Match",
+    "ModelError",
+    "Result",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name == "FontIdentifier":  # imported on need, so that `deepfont --help` is quick
+        from deepfont.identifier import FontIdentifier
+
+        return FontIdentifier
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Font files, their faces and their names."""

@@ -1,0 +1,111 @@
+"""A path, bytes, a PIL image or an array, as upright opaque pixels."""
+
+import io
+import os
+import warnings
+from typing import IO, Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from deepfont.errors import ImageError
+from deepfont.imaging.pixels import Pixels
+
+ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
+
+MOST_PIXELS = 160_000_000  # over twice an A3 scan at 600 dpi
+LONGEST_SIDE = 32_000  # OpenCV's warps stop at 32,767
+TOO_LARGE = f"too large: the limits are {MOST_PIXELS:,} pixels and {LONGEST_SIDE:,} a side"
+# Pillow hands some of its other formats, such as EPS, to outside programs.
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF", "JPEG2000", "ICO")
+MOSTLY_OPAQUE = 0.7  # more of an image than letters ever cover
+
+
+def load_image(source: ImageSource) -> Pixels:
+    """Decode an image by its content, apply its EXIF rotation and flatten its transparency."""
+    if isinstance(source, np.ndarray):
+        return _from_array(source)
+    if isinstance(source, Image.Image):
+        return _decode(source)
+    if isinstance(source, bytes):
+        return _read(io.BytesIO(source))
+    try:
+        with open(os.fspath(source), "rb") as file:  # noqa: PTH123
+            return _read(file if file.seekable() else io.BytesIO(file.read()))
+    except FileNotFoundError as error:
+        raise ImageError("no such file") from error
+    except OSError as error:
+        raise ImageError(str(error.strerror).lower()) from error
+
+
+def _read(file: IO[bytes]) -> Pixels:
+    if not file.read(1):
+        raise ImageError("the file is empty")
+    return _decode(file)
+
+
+def _decode(source: IO[bytes] | Image.Image) -> Pixels:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of size
+            image = source if isinstance(source, Image.Image) else Image.open(source, "r", FORMATS)
+            _check_size(*image.size)
+            image = ImageOps.exif_transpose(image)
+        if image.mode.startswith(("I", "F")):  # more than 8 bits, which convert() would clip
+            pixels = np.asarray(image, np.float32)
+        else:
+            mode = "RGBA" if image.has_transparency_data else "L" if image.mode in "L1" else "RGB"
+            pixels = np.asarray(image if image.mode == mode else image.convert(mode))
+    except UnidentifiedImageError as error:
+        raise ImageError("not an image in a known format, or its header is damaged") from error
+    except Image.DecompressionBombError as error:
+        raise ImageError(TOO_LARGE) from error
+    except ImageError:
+        raise
+    except Exception as error:  # each of Pillow's decoders fails in its own way
+        raise ImageError(f"the image is damaged ({error})") from error
+    return _from_array(pixels)
+
+
+def _check_size(width: int, height: int) -> None:
+    if not width * height:
+        raise ImageError("the image has no pixels")
+    if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
+        raise ImageError(f"{width} x {height} is {TOO_LARGE}")
+
+
+def _from_array(array: NDArray[Any]) -> Pixels:
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    if array.ndim < 2 or array.shape[2:] not in ((), (3,), (4,)) or array.dtype.kind not in "biuf":
+        raise ImageError(
+            "an array must hold numbers as (height, width) or (height, width, 3 or 4), "
+            f"not {array.dtype} as {array.shape}"
+        )
+    _check_size(array.shape[1], array.shape[0])
+    if array.dtype != np.uint8:
+        array = _to_8_bits(array)
+    return _flatten(array) if array.shape[2:] == (4,) else np.ascontiguousarray(array)
+
+
+def _to_8_bits(array: NDArray[Any]) -> Pixels:
+    """Take white to be the first of 1, 255 and the largest value that nothing exceeds."""
+    values = np.nan_to_num(array.astype(np.float32), posinf=0, neginf=0)
+    values -= min(values.min(), 0)
+    largest = float(values.max())
+    scaled: Pixels = np.rint(values * (255 / (1 if largest <= 1 else max(largest, 255))))
+    return scaled.astype(np.uint8)
+
+
+def _flatten(rgba: Pixels) -> Pixels:
+    """Put text on a ground that shows it; fill a picture's clear corners with its own color."""
+    alpha = np.ascontiguousarray(rgba[..., 3])
+    if alpha.min() == 255:
+        return cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB)
+    color = tuple(round(value) for value in cv2.mean(rgba, alpha)[:3])
+    if alpha.mean() < 255 * MOSTLY_OPAQUE:
+        color = (0, 0, 0) if sum(color) > 3 * 127 else (255, 255, 255)
+    ground, image = Image.new("RGB", alpha.shape[::-1], color), Image.fromarray(rgba)
+    ground.paste(image, mask=image)
+    return np.asarray(ground)

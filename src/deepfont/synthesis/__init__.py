@@ -1,0 +1,1 @@
+"""Text, rendering and augmentation: the one renderer for training and indexing."""

@@ -1,0 +1,115 @@
+"""A line as it looks when it is cut from a screenshot, a scan, a photograph or a poster."""
+
+from random import Random
+
+import numpy as np
+
+from deepfont.imaging.pixels import Floats, Gray
+from deepfont.synthesis import augment
+from deepfont.synthesis.framing import Medium, frame
+from deepfont.synthesis.render import Placement, Rendering, rasterize, rasterize_hinted
+from deepfont.synthesis.shaping import Layout, Typeface
+from deepfont.synthesis.textures import picture
+
+CLEAN_MEDIA = {Medium.VECTOR: 92, Medium.SCREEN: 8}
+ALL_MEDIA = {
+    Medium.VECTOR: 33,
+    Medium.SCREEN: 17,
+    Medium.BITONAL: 5,
+    Medium.SCAN: 15,
+    Medium.PHOTO: 14,
+    Medium.ARTWORK: 16,
+}
+
+
+def draw_crop(
+    typeface: Typeface,
+    text: str,
+    rng: Random,
+    media: dict[Medium, int] = ALL_MEDIA,
+    aspect: float | None = None,
+) -> Rendering:
+    """Draw `text`, bright on dark, in one of `media` chosen by weight. See `frame` for `aspect`."""
+    medium = rng.choices(list(media), list(media.values()))[0]
+    tracking = rng.choices([0, rng.uniform(-0.04, 0.06), rng.uniform(0.05, 0.3)], [74, 19, 7])[0]
+    hinted = medium.on_pixel_grid and rng.random() < 0.7
+    layout = typeface.shape(text, tracking, ligatures=not hinted and rng.random() < 0.85)
+    placement, shape = frame(layout, medium, rng, aspect)
+    if hinted:
+        coverage = rasterize_hinted(layout, placement, shape)
+    else:
+        coverage = rasterize(layout, placement, shape, snap=rng.random() < 0.3)
+    ink = _add_clutter(np.multiply(coverage, 1 / 255, dtype=np.float32), layout, placement, rng)
+    return Rendering(_store(_reproduce(ink, medium, placement.yy, rng), rng), layout, placement)
+
+
+def draw_texture(rng: Random, shape: tuple[int, int]) -> Gray:
+    """Draw a crop with no text in it: a picture, a pattern, shading or rules."""
+    height, width = shape
+    pixels = picture(rng, shape) * rng.choice([0, 0.1, 1, 1, 1])
+    for _ in range(rng.choice([0, 0, 0, 1, 2, 8])):
+        x, y = rng.uniform(0, width), rng.uniform(0, height)
+        start, end = rng.choice([((0.0, y), (width, y)), ((x, 0.0), (x, height))])
+        pixels = augment.add_rule(pixels, rng, start, end, height * rng.uniform(0, 0.45) ** 2)
+    return _store(augment.shade(pixels, rng, rng.uniform(0, 0.5)), rng)
+
+
+def _add_clutter(ink: Floats, layout: Layout, placement: Placement, rng: Random) -> Floats:
+    height, width = ink.shape
+    em, slope = placement.yy, placement.yx / placement.xx
+    if rng.random() < 0.3:
+        body = layout.typeface.ascent + max(layout.typeface.descent, 0.1)
+        ink = augment.add_neighbors(ink, rng, em * body * rng.uniform(1, 1.4))
+    if rng.random() < 0.08:
+        offsets = [rng.uniform(0.06, 0.22), rng.uniform(0.2, 0.6), -rng.uniform(0.85, 1.3)]
+        y = placement.dy - slope * placement.dx + em * rng.choices(offsets, [2, 1, 1])[0]
+        thickness = em * rng.uniform(0.03, 0.08)
+        ink = augment.add_rule(ink, rng, (0, y), (width, y + slope * width), thickness)
+    if rng.random() < 0.04:
+        x = placement.dx - em * rng.uniform(0.05, 0.4)
+        ink = augment.add_rule(ink, rng, (x, 0), (x, height), em * rng.uniform(0.03, 0.15))
+    return ink
+
+
+def _reproduce(ink: Floats, medium: Medium, em: float, rng: Random) -> Floats:
+    if medium is Medium.SCAN:
+        pixels = augment.print_and_scan(ink, rng, em)
+        if rng.random() < 0.5:
+            pixels = augment.blur(augment.on_picture(pixels, rng, rng.uniform(0, 0.2)), 0.6)
+        return pixels
+    if medium is Medium.BITONAL:
+        return augment.two_tones(ink, rng)
+    if medium is Medium.PHOTO:
+        return _photograph(ink, em, rng)
+    if medium is Medium.ARTWORK:
+        outlined = rng.random() < 0.4
+        pixels = augment.with_shadow(ink, rng, em) if outlined else ink
+        pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.3 if outlined else 0.9))
+        return augment.shade(pixels, rng, rng.uniform(0, 0.4))
+    pixels = augment.subpixel_filter(ink) if rng.random() < 0.3 else ink
+    pixels = augment.text_gamma(pixels, rng)
+    if rng.random() < 0.06:
+        pixels = augment.recolor_part(pixels, rng)
+    if rng.random() < 0.15:  # resized since it was drawn
+        pixels = augment.blur(pixels, rng.uniform(0.35, 0.75))
+    if rng.random() < 0.06:
+        pixels = augment.sharpen(pixels, rng.uniform(0.2, 0.8))
+    return augment.shade(pixels, rng, rng.uniform(0, 0.35)) if rng.random() < 0.15 else pixels
+
+
+def _photograph(ink: Floats, em: float, rng: Random) -> Floats:
+    pixels = augment.with_shadow(ink, rng, em) if rng.random() < 0.15 else ink
+    pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.35))
+    pixels = augment.blur(pixels, 0.4 + em * rng.uniform(0, 0.19) ** 2)
+    if rng.random() < 0.2:
+        pixels = augment.motion_blur(pixels, rng, 2 + int(em * rng.uniform(0, 0.06)))
+    pixels = augment.shade(augment.text_gamma(pixels, rng), rng, rng.uniform(0, 0.5))
+    pixels = augment.add_noise(pixels, rng, rng.uniform(0, 0.25) ** 2)
+    return augment.sharpen(pixels, rng.uniform(0.3, 1.2)) if rng.random() < 0.3 else pixels
+
+
+def _store(pixels: Floats, rng: Random) -> Gray:
+    contrast = 255 if rng.random() < 0.4 else rng.uniform(50, 255)
+    ground = rng.uniform(0, 255 - contrast)
+    gray = augment.to_gray(pixels, ground, ground + contrast)
+    return augment.jpeg(gray, rng.randint(35, 95)) if rng.random() < 0.3 else gray

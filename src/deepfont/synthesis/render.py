@@ -1,0 +1,94 @@
+"""Shaped text to ink coverage: uint8 arrays where 255 is full ink."""
+
+import io
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import uharfbuzz as hb
+from PIL import Image, ImageDraw, ImageFont
+
+from deepfont.imaging.pixels import Gray
+from deepfont.synthesis.shaping import Layout
+
+
+class Placement(NamedTuple):
+    """An affine map from a layout's ems to pixels: (xx x + xy y + dx, yx x + yy y + dy)."""
+
+    xx: float
+    yx: float
+    xy: float
+    yy: float
+    dx: float
+    dy: float
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    """A drawn line: (height, width) pixels, and where its characters are."""
+
+    pixels: Gray
+    layout: Layout
+    placement: Placement
+
+    @property
+    def centers(self) -> list[float]:
+        """The x of the middle of each character, in pixels."""
+        xx, _, xy, _, dx, _ = self.placement
+        middle = dx - xy * self.layout.typeface.ascent * 0.4
+        return [xx * center + middle for center in self.layout.centers]
+
+
+def render_line(layout: Layout, em: float, margin: int = 1) -> Rendering:
+    """Draw all of a line at `em` pixels to the em, with `margin` pixels around its ink."""
+    left, top, right, bottom = (edge * em for edge in layout.ink)
+    placement = Placement(em, 0, 0, em, margin - math.floor(left), margin - math.floor(top))
+    shape = math.ceil(bottom + placement.dy) + margin, math.ceil(right + placement.dx) + margin
+    return Rendering(rasterize(layout, placement, shape), layout, placement)
+
+
+def rasterize(
+    layout: Layout, placement: Placement, shape: tuple[int, int], *, snap: bool = False
+) -> Gray:
+    """Draw unhinted outlines into (height, width) pixels.
+
+    With `snap`, each glyph starts on a whole pixel, as many PDF viewers and toolkits have it.
+    """
+    height, width = shape
+    xx, yx, xy, yy, dx, dy = placement
+    units, font = layout.typeface.units, layout.typeface.font
+    linear = xx / units, yx / units, -xy / units, -yy / units
+    raster = hb.RasterDraw()
+    raster.extents = hb.RasterExtents(0, 0, width, height, width)
+    for glyph, x, y in layout.glyphs:
+        left = xx * x + xy * y + dx
+        if left < width + xx / 2:
+            raster.transform = (*linear, round(left) if snap else left, yx * x + yy * y + dy)
+            raster.draw_glyph(font, glyph)
+    return np.frombuffer(raster.render().buffer, np.uint8).reshape(shape)
+
+
+def rasterize_hinted(layout: Layout, placement: Placement, shape: tuple[int, int]) -> Gray:
+    """Draw level text as a screen does at small sizes, fitted to the pixels by FreeType.
+
+    FreeType is given characters, not glyphs, so a line with ligatures or contextual forms is
+    drawn unhinted.
+    """
+    typeface, characters = layout.typeface, layout.text.replace(" ", "")
+    plain = [typeface.font.get_nominal_glyph(ord(character)) for character in characters]
+    if plain != [glyph for glyph, _, _ in layout.glyphs]:
+        return rasterize(layout, placement, shape, snap=True)
+    image = Image.new("L", shape[::-1])
+    draw = ImageDraw.Draw(image)
+    try:
+        font = ImageFont.truetype(
+            io.BytesIO(typeface.data), placement.yy, typeface.index, "", ImageFont.Layout.BASIC
+        )
+        for character, (_, x, _) in zip(characters, layout.glyphs, strict=True):
+            left = round(placement.xx * x + placement.dx)
+            if left < shape[1]:
+                draw.text((left, round(placement.dy)), character, 255, font, "ls")
+    except OSError:  # a broken hinting program; the outlines are still good
+        return rasterize(layout, placement, shape, snap=True)
+    return np.asarray(image)
