@@ -1,0 +1,1 @@
+"""The stored index of faces and their glyph descriptors."""

@@ -1,0 +1,30 @@
+"""The `deepfont` command."""
+
+from typing import Any
+
+import click
+
+from deepfont.cli.identify import identify
+from deepfont.cli.train_encoder import train_encoder
+from deepfont.errors import DeepFontError
+from deepfont.report.text import printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # Click ends quietly when a reader such as `head` has had enough
+        except (DeepFontError, OSError) as error:
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[identify, train_encoder],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="deepfont")
+def main() -> None:
+    """Name the font in a picture of text, offline."""

@@ -1,0 +1,1 @@
+"""From a line crop to a strip, and from a strip to described columns."""

@@ -1,0 +1,53 @@
+"""Running an exported encoder with ONNX Runtime."""
+
+import zlib
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from deepfont.encoder.columns import Columns
+from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
+from deepfont.errors import ModelError
+from deepfont.imaging.pixels import Gray
+
+ENCODER_FILE = "encoder.onnx"
+FORMAT_KEY = "deepfont_encoder_format"
+FORMAT_VERSION = 1
+OUTPUTS = [field.name for field in fields(Columns)]
+
+
+def open_session(model: bytes) -> Any:
+    """Start ONNX Runtime on one thread: a line is too little work to share."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # failures are raised
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+class Encoder:
+    """Describes the columns of line crops. It is safe to share between threads."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            model = path.read_bytes()
+        except OSError as error:
+            raise ModelError(f"{path}: {str(error.strerror).lower()}") from error
+        try:
+            self._session = open_session(model)
+            version = int(self._session.get_modelmeta().custom_metadata_map[FORMAT_KEY])
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise ModelError(f"{path}: not a deepfont encoder, or damaged") from error
+        if version > FORMAT_VERSION:
+            raise ModelError(f"{path}: made by a later release; upgrade deepfont")
+        self.height: int = self._session.get_inputs()[0].shape[2]
+        self.fingerprint = f"{zlib.crc32(model):08x}"
+        """Descriptors can be compared only if encoders with the same fingerprint made them."""
+
+    def __call__(self, crop: Gray) -> Columns:
+        """Describe a (height, width) crop with bright ink; the columns span its width evenly."""
+        count = max(2, round(crop.shape[1] * self.height / len(crop) / COLUMN_WIDTH))
+        strip = to_strip(crop, self.height, count * COLUMN_WIDTH)
+        outputs = self._session.run(OUTPUTS, {"strips": strip[None, None]})
+        return Columns(*(output[0] for output in outputs))

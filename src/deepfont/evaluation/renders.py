@@ -1,0 +1,58 @@
+"""Validation on rendered lines whose words and random draws training never uses."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from deepfont.fonts.faces import Face, FaceFile, FontSet
+from deepfont.fonts.files import read_font
+from deepfont.identifier import FontIdentifier
+from deepfont.synthesis.crops import draw_crop
+from deepfont.synthesis.render import Rendering
+from deepfont.synthesis.shaping import Typeface
+from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase
+
+SHORTEST, LONGEST = 5, 25  # characters in a line, before its last word is finished
+SIZE_TOLERANCE = 0.1
+
+
+class Accuracy(NamedTuple):
+    """Shares of lines, from 0 to 1. A twin of the family drawn counts as right."""
+
+    top1: float
+    top5: float
+    style: float
+    """The slope is right, and the weight is within 100."""
+    size: float
+    """The em size is within a tenth."""
+
+
+def held_out_lines(
+    fonts: FontSet, count: int, cache: Path | None = None
+) -> Iterator[tuple[Face, Rendering]]:
+    """Draw the same `count` degraded lines each time, with every family equally likely."""
+    rng = Random("held out")
+    families: dict[str, list[FaceFile]] = {}
+    for file in fonts.files:
+        families.setdefault(file.face.family, []).append(file)
+    for family in rng.choices(list(families.values()), k=count):
+        file = rng.choice(family)
+        typeface = Typeface(read_font(file.path, cache), file.index)
+        text = typeface.drawable(phrase(rng, rng.randint(SHORTEST, LONGEST), held_out=True))
+        text = text.strip() or typeface.drawable(LETTERS_AND_DIGITS)
+        yield file.face, draw_crop(typeface, text, rng)
+
+
+def validate(model: Path, fonts: FontSet, count: int, cache: Path | None = None) -> Accuracy:
+    """Identify held-out lines of `fonts` with the model in a folder, as a user would."""
+    identifier = FontIdentifier(model)
+    passes = []
+    for face, line in held_out_lines(fonts, count, cache):
+        for font in identifier.identify(line.pixels).fonts:
+            right = {face.family, *fonts.families[face.family].twins}
+            hits, best = [match.family in right for match in font.matches], font.matches[0]
+            style = abs(best.weight - face.weight) <= 100 and best.italic == face.italic
+            size = abs(font.lines[0].size_px / line.placement.yy - 1) <= SIZE_TOLERANCE
+            passes.append((hits[0], any(hits), style, size))
+    return Accuracy(*(sum(row[metric] for row in passes) / count for metric in range(4)))

@@ -1,0 +1,1 @@
+"""From what was read in a line to ranked fonts."""

@@ -1,0 +1,45 @@
+"""From similarities to probabilities and a verdict."""
+
+from collections import Counter
+
+import numpy as np
+
+from deepfont.fonts.faces import Face, Family
+from deepfont.imaging.pixels import Floats
+from deepfont.matching.glyphs import Scores
+from deepfont.results import Verdict
+
+# A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
+SCALE, STRENGTH_POWER = 14.0, 0.5
+POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
+POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
+USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
+CONFIDENT_PROBABILITY = 0.9
+CONFIDENT_SIMILARITY, LIKELY_SIMILARITY = 0.9, 0.82
+
+
+def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
+    """Return (faces,) log odds of meeting each face, which break near-ties."""
+    usual = np.array([face.weight in (400, 700) and not face.italic for face in faces])
+    sizes = Counter(face.family for face in faces)
+    odds = {
+        name: (POPULARITY_FLOOR + families[name].popularity) ** POPULARITY_POWER / size**0.5
+        for name, size in sizes.items()
+    }
+    priors = np.array([odds[face.family] for face in faces]) * np.where(usual, USUAL_STYLE_ODDS, 1)
+    return np.asarray(np.log(priors), np.float32)
+
+
+def probabilities(scores: Scores, priors: Floats) -> Floats:
+    """Return (faces,) probabilities, supposing that the face is one of the catalog's."""
+    logits = SCALE * scores.strength**STRENGTH_POWER * scores.similarity + priors
+    odds: Floats = np.exp(np.maximum(logits - logits.max(), -700), dtype=np.float64)
+    return odds / float(odds.sum())
+
+
+def verdict(probability: float, similarity: float) -> Verdict:
+    """Judge the best match by its lead over the others, and by how close it is in itself."""
+    if similarity < LIKELY_SIMILARITY:
+        return "closest"
+    sure = probability >= CONFIDENT_PROBABILITY and similarity >= CONFIDENT_SIMILARITY
+    return "confident" if sure else "likely"

@@ -1,0 +1,122 @@
+"""Batches in which lookalike faces each draw the same letters twice."""
+
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.utils.data import Dataset
+
+from deepfont.fonts.faces import FaceFile
+from deepfont.fonts.files import read_font
+from deepfont.synthesis.crops import ALL_MEDIA, CLEAN_MEDIA
+from deepfont.synthesis.scripts import OtherScripts
+from deepfont.synthesis.shaping import Typeface
+from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase, random_string, with_accents
+from deepfont.training.encoder.samples import Sample, inverted, text_sample, texture_sample, turned
+
+LINE_LENGTH = 14  # characters: enough to fill the window in all but the narrowest faces
+SHUFFLE_BLOCK = 4  # shuffled in blocks, the letters that fit the window stay mostly the same
+FOREIGN_SAMPLES = 3
+NO_FACE = -1
+
+
+class Plan(NamedTuple):
+    """All that decides a batch: a seed, and groups of face numbers that share their letters."""
+
+    seed: str
+    groups: list[list[int]]
+
+
+class Batch(NamedTuple):
+    """The fields of many Samples, stacked."""
+
+    strips: Tensor
+    """(samples, 1, height, width)"""
+    faces: Tensor
+    """(samples,) face numbers, or NO_FACE"""
+    scripts: Tensor
+    geometry: Tensor
+    spans: Tensor
+    flips: Tensor
+    characters: Tensor
+    """(characters, 3): sample, class and column"""
+
+
+class Batches(Dataset[Batch]):
+    """Draws the batch for a Plan. Each worker process opens the fonts for itself."""
+
+    def __init__(self, files: list[FaceFile], other_fonts: list[Path], cache: Path) -> None:
+        self._files, self._other_fonts, self._cache = files, other_fonts, cache
+
+    @cached_property
+    def _typefaces(self) -> list[Typeface]:
+        return [Typeface(read_font(file.path, self._cache), file.index) for file in self._files]
+
+    @cached_property
+    def _other_scripts(self) -> OtherScripts:
+        others = [Typeface(read_font(path, self._cache)) for path in self._other_fonts]
+        return OtherScripts(others or self._typefaces)
+
+    def __getitem__(self, plan: Plan) -> Batch:
+        rng = Random(plan.seed)
+        samples, faces = [], []
+        for group in plan.groups:
+            make_text = phrase if rng.random() < 0.75 else random_string
+            text = make_text(rng, LINE_LENGTH)[:LINE_LENGTH]
+            for face in group:
+                samples += _two_views(self._typefaces[face], text, rng)
+                faces += [face, face]
+        extras = self._unreadable_samples(samples, rng)
+        return _stack(samples + extras, faces + [NO_FACE] * len(extras))
+
+    def _unreadable_samples(self, latin: list[Sample], rng: Random) -> list[Sample]:
+        foreign = []
+        for script in rng.choices(self._other_scripts.names or [""], k=FOREIGN_SAMPLES):
+            typeface, text = self._other_scripts.line(script, rng, 12) if script else (None, "")
+            if typeface and text.strip():
+                foreign.append(text_sample(typeface, text, rng, ALL_MEDIA, script))
+            else:
+                foreign.append(texture_sample(rng))
+        # Ink and ground are most often mistaken where the strip is mostly neither black nor white.
+        gray = max(rng.sample(latin, 10), key=lambda sample: sample.strip.mean())
+        flipped = [inverted(gray), inverted(rng.choice(latin)), *map(turned, rng.sample(latin, 2))]
+        return [*foreign, texture_sample(rng), *flipped]
+
+
+def _two_views(typeface: Typeface, text: str, rng: Random) -> list[Sample]:
+    """Draw the letters once clean, as a catalog sees them, and once as they may be found.
+
+    One view is shuffled, so that a glyph's descriptor cannot lean on its neighbors.
+    """
+    blocks = [text[start : start + SHUFFLE_BLOCK] for start in range(0, len(text), SHUFFLE_BLOCK)]
+    shuffled = "".join("".join(rng.sample(block, len(block))) for block in blocks)
+    views = []
+    for line, media in zip(rng.sample([text, shuffled], 2), (CLEAN_MEDIA, ALL_MEDIA), strict=True):
+        if rng.random() < 0.08:
+            line = with_accents(line, rng, 0.35)
+        if rng.random() < 0.25:
+            line = rng.choice(LETTERS_AND_DIGITS) + line
+        line = typeface.drawable(line).strip() or typeface.drawable(LETTERS_AND_DIGITS)
+        views.append(text_sample(typeface, line, rng, media))
+    return views
+
+
+def _stack(samples: list[Sample], faces: list[int]) -> Batch:
+    characters = [
+        (number, *character)
+        for number, sample in enumerate(samples)
+        for character in sample.characters
+    ]
+    return Batch(
+        strips=torch.from_numpy(np.stack([sample.strip for sample in samples])[:, None]),
+        faces=torch.tensor(faces),
+        scripts=torch.tensor([sample.script for sample in samples]),
+        geometry=torch.tensor([sample.geometry for sample in samples], dtype=torch.float32),
+        spans=torch.tensor([sample.span for sample in samples], dtype=torch.float32),
+        flips=torch.tensor([(sample.upside_down, sample.inverted) for sample in samples]),
+        characters=torch.from_numpy(np.array(characters, np.float32).reshape(-1, 3)),
+    )

@@ -1,0 +1,108 @@
+"""What the encoder is trained to do."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from deepfont.encoder.labels import BLANK, INDEXED, SCRIPTS
+from deepfont.fonts.faces import Face
+from deepfont.training.encoder.batches import NO_FACE, Batch
+from deepfont.training.encoder.network import STYLE_DIMS, Heads
+from deepfont.training.encoder.samples import COLUMNS, EDGE
+
+STYLE_SCALE = 20.0  # of the cosines between a line's style and the faces'
+LOSS_WEIGHTS = {
+    "glyph": 1.0,
+    "style": 0.3,
+    "character": 2.0,
+    "geometry": 2.0,
+    "script": 0.5,
+    "flip": 0.5,
+}
+EXCLUDED = -1e4  # a logit that softmax ignores
+
+
+class Objective(nn.Module):
+    """The losses, and a learned style vector for each face, which only training uses."""
+
+    def __init__(self, faces: list[Face]) -> None:
+        super().__init__()
+        # A face's vector is a sum of parts, so each sample also teaches about its relatives.
+        numbers: dict[object, int] = {}
+        parts = [
+            [numbers.setdefault(key, len(numbers)) for key in (face, face.family, face[2:])]
+            for face in faces
+        ]
+        self.parts: Tensor
+        self.register_buffer("parts", torch.tensor(parts), persistent=False)
+        self.vectors = nn.Parameter(0.02 * torch.randn(len(numbers), STYLE_DIMS))
+
+    def styles(self) -> Tensor:
+        """Return (faces, dims) unit vectors."""
+        return functional.normalize(functional.embedding_bag(self.parts, self.vectors, mode="sum"))
+
+    def forward(self, heads: Heads, batch: Batch) -> dict[str, Tensor]:
+        """Return each loss by name, and their weighted sum as "total"."""
+        sample, kind, column = batch.characters.unbind(1)
+        sample, kind, left = sample.long(), kind.long(), column.long()
+        share = column - left  # of each character, the part that falls to the column on its right
+
+        wanted = torch.zeros_like(heads.characters)
+        wanted.index_put_((sample, left, kind), 1 - share, accumulate=True)
+        wanted.index_put_((sample, left + 1, kind), share, accumulate=True)
+        letters = wanted[..., : len(INDEXED)].sum(-1, keepdim=True)
+        wanted[..., BLANK] = (1 - wanted.sum(-1)).clamp(min=0)
+        legible = batch.faces != NO_FACE
+        character = -(wanted * heads.characters.log_softmax(-1)).sum(-1)[legible].mean()
+
+        glyphs = heads.glyphs[sample, left].lerp(heads.glyphs[sample, left + 1], share[:, None])
+        whole = (kind < len(INDEXED)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
+        lines = functional.normalize((heads.style * letters).sum(1)[legible])
+        losses = {
+            "glyph": _glyph_loss(glyphs[whole], kind[whole], sample[whole], batch.faces),
+            "style": functional.cross_entropy(
+                STYLE_SCALE * lines @ self.styles().T, batch.faces[legible]
+            ),
+            "character": character,
+            **_line_losses(heads, batch),
+        }
+        total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
+        return {**losses, "total": total}
+
+
+def _glyph_loss(glyphs: Tensor, kinds: Tensor, samples: Tensor, faces: Tensor) -> Tensor:
+    """InfoNCE: among the same letter in other strips, a glyph must pick its own face's.
+
+    Only the keys are normalized. A glyph's length is then the scale of its own logits, which the
+    network learns to keep short for a blurred or featureless letter.
+    """
+    rivals = (kinds[:, None] == kinds) & (samples[:, None] != samples)
+    own = rivals & (faces[samples][:, None] == faces[samples])
+    paired = own.any(1)
+    logits = (glyphs[paired] @ functional.normalize(glyphs).T).masked_fill(
+        ~rivals[paired], EXCLUDED
+    )
+    chosen = (logits.log_softmax(1) * own[paired]).sum(1) / own[paired].sum(1)
+    return -chosen.sum() / paired.sum().clamp(min=1)
+
+
+def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
+    """Score the columns that have ink on their size, baseline, script and orientation."""
+    columns = torch.arange(COLUMNS, device=batch.spans.device)
+    inked = (columns >= batch.spans[:, :1]) & (columns <= batch.spans[:, 1:])
+    em, ascent, start, end = batch.geometry[..., None].unbind(1)
+    baseline = start + (end - start) * (columns + 0.5) / COLUMNS
+    wanted = torch.stack([em.expand_as(baseline), ascent.expand_as(baseline), baseline], -1)
+    geometry = functional.smooth_l1_loss(heads.geometry, wanted, reduction="none", beta=0.03)
+    script = functional.cross_entropy(
+        heads.scripts.transpose(1, 2), batch.scripts[:, None].expand(-1, COLUMNS), reduction="none"
+    )
+    flip = functional.binary_cross_entropy_with_logits(
+        heads.flips, batch.flips[:, None].expand_as(heads.flips).float(), reduction="none"
+    )
+    upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index("texture"))
+    return {
+        "geometry": geometry[inked & upright_text[:, None]].mean(),
+        "script": script[inked].mean(),
+        "flip": flip[inked].sum(-1).mean(),
+    }

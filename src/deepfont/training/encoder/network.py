@@ -1,0 +1,79 @@
+"""The encoder: a convolutional network that describes each 4-pixel column of a strip."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from deepfont.encoder.labels import BLANK, SCRIPTS
+
+HEIGHT = 40
+GLYPH_DIMS = 48
+STYLE_DIMS = 64
+BASE_SHARPNESS = 16.0  # the scale of cosines between glyphs, before the network's own estimate
+
+
+class Heads(NamedTuple):
+    """The network's outputs, each (batch, columns, channels)."""
+
+    characters: Tensor
+    """Logits for ALPHABET and the blank."""
+    glyphs: Tensor
+    """A descriptor of the glyph here. Its length says how far its direction can be trusted."""
+    style: Tensor
+    """A descriptor of the face that does not depend on the letter."""
+    geometry: Tensor
+    """log(em), log(ascent) and the baseline's y, in heights of the strip."""
+    scripts: Tensor
+    """Logits for SCRIPTS."""
+    flips: Tensor
+    """Logits for being upside down, and for dark ink on a bright ground."""
+
+
+HEAD_CHANNELS = [BLANK + 1, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
+Pair = tuple[int, int]
+
+
+def _layer(inputs: int, outputs: int, kernel: Pair, stride: Pair, padding: Pair) -> nn.Module:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class _Residual(nn.Module):
+    def __init__(self, channels: int, rows: int) -> None:
+        super().__init__()
+        self.layer = _layer(channels, channels, (rows, 3), (1, 1), (rows // 2, 1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        result: Tensor = features + self.layer(features)
+        return result
+
+
+class Network(nn.Module):
+    """Maps (batch, 1, HEIGHT, width) pixels in 0-255 to Heads of width / 4 columns."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            _layer(1, 32, (4, 4), (2, 2), (1, 1)),
+            _layer(32, 64, (3, 3), (2, 2), (1, 1)),
+            _Residual(64, rows=3),
+            _layer(64, 128, (3, 3), (2, 1), (1, 1)),
+            _Residual(128, rows=3),
+            _layer(128, 256, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
+            _Residual(256, rows=1),
+            _Residual(256, rows=1),
+        )
+        self.head = nn.Linear(256, sum(HEAD_CHANNELS))
+
+    def forward(self, strips: Tensor) -> Heads:
+        features = self.trunk(strips.float() / 128 - 0.5).squeeze(2).transpose(1, 2)
+        characters, glyphs, trust, style, geometry, scripts, flips = (
+            self.head(features).float().split(HEAD_CHANNELS, dim=-1)
+        )
+        sharpness = BASE_SHARPNESS * torch.exp(1.5 * torch.tanh(trust / 8))
+        glyphs = nn.functional.normalize(glyphs, dim=-1) * sharpness
+        return Heads(characters, glyphs, style, geometry / 8, scripts, flips)

@@ -1,0 +1,191 @@
+"""A whole training run: from a folder of fonts to an encoder and its catalog."""
+
+import json
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import cv2
+import torch
+from rich.progress import Progress
+from torch.utils.data import DataLoader
+
+from deepfont.catalog.build import build_catalog
+from deepfont.catalog.store import CATALOG_FILE
+from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.errors import DeepFontError, FontError
+from deepfont.evaluation.renders import Accuracy, validate
+from deepfont.files import write_bytes
+from deepfont.fonts.faces import FontSet
+from deepfont.fonts.files import find_fonts, open_font, read_font
+from deepfont.fonts.folders import scan_folder
+from deepfont.report.progress import progress_bars, say
+from deepfont.training.encoder import checkpoints
+from deepfont.training.encoder.batches import Batch, Batches, Plan
+from deepfont.training.encoder.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
+from deepfont.training.encoder.export import export_encoder
+from deepfont.training.encoder.lookalikes import Planner
+from deepfont.training.encoder.trainer import Trainer
+
+SAVE_EVERY = 60  # seconds of training, and so the most that a crash can lose
+VALIDATE_EVERY = 600
+TRIAL_FACES, TRIAL_LINES = 200, 300  # validation during the run must take seconds
+FINAL_LINES_A_FACE, MOST_FINAL_LINES = 20, 3000
+REPORT_FILE = "report.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The options of `deepfont train-encoder`."""
+
+    fonts: Path
+    output: Path
+    minutes: float = 60
+    other_scripts: tuple[Path, ...] = ()
+    start_from: Path | None = None
+    device: str | None = None
+    workers: int | None = None
+    seed: int = 0
+
+
+def train_encoder(settings: Settings) -> Accuracy:
+    """Train for the time given, or for what is left of it, then write the model and validate it."""
+    with progress_bars() as progress:
+        return _Run(settings, progress).finish()
+
+
+class _Run:
+    def __init__(self, settings: Settings, progress: Progress) -> None:
+        self.settings, self.progress = settings, progress
+        self.cache = settings.output / "font-cache"
+        self.checkpoint = settings.output / CHECKPOINT_FILE
+        device = _device(settings.device)
+        self.other_fonts = [path for f in settings.other_scripts for path in self._readable(f)]
+        self.fonts = scan_folder(
+            settings.fonts, self.cache, lambda paths: progress.track(paths, description="Reading")
+        )
+        for message in self.fonts.skipped:
+            say(f"Skipped {message}")
+        faces = [file.face for file in self.fonts.files]
+        if len(faces) < 2:
+            raise FontError(f"{settings.fonts}: training needs at least two faces to tell apart")
+        say(f"{len(faces):,} faces in {len(self.fonts.families):,} families, on {device}")
+
+        torch.manual_seed(settings.seed)
+        self.trainer = Trainer(faces, device)
+        self.position = Position(checkpoints.digest(faces))
+        if self.checkpoint.exists():
+            self.position = checkpoints.resume(self.checkpoint, self.trainer, self.position.faces)
+            say(f"Resuming after {self.position.seconds / 60:.1f} minutes")
+        elif settings.start_from:
+            checkpoints.start_from(settings.start_from, self.trainer, self.position.faces)
+
+    def finish(self) -> Accuracy:
+        output = self.settings.output
+        if self.position.seconds < self.settings.minutes * 60:
+            self._train()
+        checkpoints.save_training(
+            output / WEIGHTS_FILE, self.trainer, self.position, optimizers=False
+        )
+        lines = min(FINAL_LINES_A_FACE * len(self.fonts.files), MOST_FINAL_LINES)
+        with tempfile.TemporaryDirectory(dir=output) as draft:
+            accuracy = self._publish(Path(draft), self.fonts, lines)
+            for name in (ENCODER_FILE, CATALOG_FILE):  # together, or an earlier pair would break
+                Path(draft, name).replace(output / name)
+        report = {
+            "faces": len(self.fonts.files),
+            "minutes": round(self.position.seconds / 60, 1),
+            "steps": self.position.steps,
+            "validation": {"lines": lines, **accuracy._asdict()},
+        }
+        write_bytes(output / REPORT_FILE, json.dumps(report, indent=2).encode())
+        return accuracy
+
+    def _train(self) -> None:
+        position, budget = self.position, self.settings.minutes * 60
+        task = self.progress.add_task("Training", total=budget)
+        losses: Counter[str] = Counter()
+        steps_at_save, clock = position.steps, None
+        try:
+            for batch in self._batches():
+                clock = clock or time.monotonic()  # opening the fonts is not training
+                losses.update(self.trainer.step(batch, position.steps, position.seconds / budget))
+                before = position.seconds
+                position.steps += 1
+                position.seconds += time.monotonic() - clock
+                self.progress.update(task, completed=position.seconds)
+                if position.seconds >= budget:
+                    break
+                if position.seconds // SAVE_EVERY > before // SAVE_EVERY:
+                    self._save()
+                    steps, steps_at_save = position.steps - steps_at_save, position.steps
+                    means = "  ".join(f"{name} {sum_ / steps:.3f}" for name, sum_ in losses.items())
+                    say(f"{position.seconds / 60:.0f} min, step {position.steps:,}:  {means}")
+                    losses.clear()
+                if position.seconds // VALIDATE_EVERY > before // VALIDATE_EVERY:
+                    self._trial()
+                clock = time.monotonic()
+        finally:
+            self._save()
+
+    def _batches(self) -> Iterator[Batch]:
+        cores = os.cpu_count() or 1
+        workers = self.settings.workers
+        if workers is None:  # a core draws for about four that train, and a GPU takes all it gets
+            workers = max(1, cores - 1 if self.trainer.device.type == "cuda" else cores // 4)
+        dataset = Batches(self.fonts.files, self.other_fonts, self.cache)
+        return iter(DataLoader(dataset, None, sampler=self._plans(), num_workers=workers,
+                               worker_init_fn=_one_thread))  # fmt: skip
+
+    def _plans(self) -> Iterator[Plan]:
+        planner = Planner(self.fonts, self.settings.seed)
+        for step in count(self.position.steps):
+            with torch.no_grad():
+                plan = planner.plan(step, self.trainer.objective.styles())
+            yield plan
+
+    def _save(self) -> None:
+        checkpoints.save_training(self.checkpoint, self.trainer, self.position, optimizers=True)
+
+    def _trial(self) -> None:
+        files = Random(0).sample(self.fonts.files, min(TRIAL_FACES, len(self.fonts.files)))
+        with tempfile.TemporaryDirectory(dir=self.settings.output) as folder:
+            self._publish(Path(folder), replace(self.fonts, files=files), TRIAL_LINES)
+
+    def _publish(self, folder: Path, fonts: FontSet, lines: int) -> Accuracy:
+        """Write the encoder and a catalog of `fonts`, and validate them."""
+        export_encoder(self.trainer.network, folder / ENCODER_FILE)
+        task = self.progress.add_task("Indexing", total=len(fonts.files))
+        encoder = Encoder(folder / ENCODER_FILE)
+        catalog = build_catalog(fonts, encoder, self.cache, lambda: self.progress.advance(task))
+        catalog.save(folder / CATALOG_FILE)
+        self.progress.remove_task(task)
+        accuracy = validate(folder, fonts, lines, self.cache)
+        figures = "  ".join(f"{name} {share:.1%}" for name, share in accuracy._asdict().items())
+        say(f"{lines:,} held-out lines, among {len(fonts.files):,} faces:  {figures}")
+        return accuracy
+
+    def _readable(self, folder: Path) -> Iterator[Path]:
+        for path in find_fonts(folder):
+            try:
+                open_font(read_font(path, self.cache))
+            except FontError as error:
+                say(f"Skipped {path}: {error}")
+            else:
+                yield path
+
+
+def _device(name: str | None) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise DeepFontError("PyTorch finds no CUDA device")
+    return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+
+
+def _one_thread(_worker: int) -> None:
+    cv2.setNumThreads(0)

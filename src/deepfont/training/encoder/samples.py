@@ -1,0 +1,88 @@
+"""One training strip and what the network should say about it."""
+
+import math
+from dataclasses import dataclass, field, replace
+from random import Random
+
+import cv2
+
+from deepfont.encoder.labels import SCRIPTS, character_class
+from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
+from deepfont.imaging.pixels import Gray
+from deepfont.synthesis.crops import draw_crop, draw_texture
+from deepfont.synthesis.framing import Medium
+from deepfont.synthesis.shaping import Typeface
+from deepfont.training.encoder.network import HEIGHT
+
+ASPECT = 4
+WIDTH = HEIGHT * ASPECT
+COLUMNS = WIDTH // COLUMN_WIDTH
+EDGE = 1  # columns; a glyph whose middle is nearer to the window's edge is half unseen
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """A (HEIGHT, WIDTH) strip with its labels."""
+
+    strip: Gray
+    script: int
+    characters: list[tuple[int, float]] = field(default_factory=list)
+    """The class of each Latin character in view, and the column of its middle."""
+    geometry: tuple[float, float, float, float] = (0, 0, 0, 0)
+    """log(em), log(ascent), and the baseline's y at the left and right edges, in heights."""
+    span: tuple[float, float] = (0, COLUMNS)
+    """The columns between which there is ink."""
+    upside_down: bool = False
+    inverted: bool = False
+
+
+def text_sample(
+    typeface: Typeface, text: str, rng: Random, media: dict[Medium, int], script: str = "latin"
+) -> Sample:
+    """Draw a window on the start of a line."""
+    crop = draw_crop(typeface, text, rng, media, ASPECT)
+    height, width = crop.pixels.shape
+    xx, yx, _, em, dx, dy = crop.placement
+    columns = [x * COLUMNS / width - 0.5 for x in crop.centers]
+    characters = [
+        (character_class(character), column)
+        for character, column in zip(text, columns, strict=True)
+        if script == "latin" and 0 <= column < COLUMNS - 1
+    ]
+    baseline = dy - dx * yx / xx
+    geometry = (
+        math.log(em / height),
+        math.log(em * typeface.ascent / height),
+        baseline / height,
+        (baseline + width * yx / xx) / height,
+    )
+    strip = _with_other_levels(to_strip(crop.pixels, HEIGHT, WIDTH), rng)
+    span = min(columns) - 1, max(columns) + 1
+    return Sample(strip, SCRIPTS.index(script), characters, geometry, span)
+
+
+def texture_sample(rng: Random) -> Sample:
+    """Draw a strip that holds no text."""
+    height = rng.randint(12, 2 * HEIGHT)
+    strip = to_strip(draw_texture(rng, (height, height * ASPECT)), HEIGHT, WIDTH)
+    return Sample(strip, SCRIPTS.index("texture"))
+
+
+def turned(sample: Sample) -> Sample:
+    """Turn a sample upside down. It then has no characters to read."""
+    span = COLUMNS - 1 - sample.span[1], COLUMNS - 1 - sample.span[0]
+    strip = sample.strip[::-1, ::-1]
+    return replace(sample, strip=strip, characters=[], span=span, upside_down=True)
+
+
+def inverted(sample: Sample) -> Sample:
+    """Swap ink and ground, as a wrong guess at which is which would."""
+    return replace(sample, strip=to_strip(255 - sample.strip, HEIGHT), characters=[], inverted=True)
+
+
+def _with_other_levels(strip: Gray, rng: Random) -> Gray:
+    """Levels are set for a whole line, so a part of it may be dimmer or on a lighter ground."""
+    if rng.random() < 0.85:
+        return strip
+    gain = rng.uniform(0.45, 1)
+    return cv2.addWeighted(strip, gain, strip, 0, 255 * (1 - gain) * rng.random() ** 2)

@@ -1,0 +1,69 @@
+"""One training step: the network, its optimizers and their schedule."""
+
+import torch
+from torch import Tensor, nn
+
+from deepfont.fonts.faces import Face
+from deepfont.training.encoder.batches import Batch
+from deepfont.training.encoder.losses import Objective
+from deepfont.training.encoder.network import Network
+
+MUON_RATE = 0.015
+ADAM_RATE = 3e-3
+STYLE_RATE = 1e-2  # a face's vector is seen only once in a hundred steps
+WEIGHT_DECAY = 0.01
+WARM_UP_STEPS = 30
+DECAY_SHARE = 0.7  # the rate falls linearly to nothing over this much of the run
+
+
+class Trainer(nn.Module):
+    """Holds all that training changes."""
+
+    def __init__(self, faces: list[Face], device: torch.device) -> None:
+        super().__init__()
+        self.device = device
+        self.network = Network()
+        self.objective = Objective(faces)
+        self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self._bfloat16 = _has_bfloat16(device)
+
+        # Muon takes matrices, so it is given flat views of the hidden layers' kernels.
+        kernels = [weight for weight in self.network.parameters() if weight.ndim == 4][1:]
+        self._matrices = {kernel: _flat(kernel.detach()) for kernel in kernels}
+        rest = [weight for weight in self.network.parameters() if weight not in self._matrices]
+        muon = torch.optim.Muon(self._matrices.values(), MUON_RATE, WEIGHT_DECAY, momentum=0.9)
+        adam = torch.optim.AdamW(rest, ADAM_RATE, betas=(0.9, 0.99), fused=True)
+        adam.add_param_group({"params": list(self.objective.parameters()), "lr": STYLE_RATE})
+        self.optimizers: dict[str, torch.optim.Optimizer] = {"muon": muon, "adam": adam}
+        self._rates = [(group, group["lr"]) for group in muon.param_groups + adam.param_groups]
+
+    def step(self, batch: Batch, number: int, progress: float) -> dict[str, float]:
+        """Learn from the `number`th batch, `progress` of the way through the run."""
+        factor = min((number + 1) / WARM_UP_STEPS, 1, (1 - progress) / DECAY_SHARE)
+        for group, rate in self._rates:
+            group["lr"] = rate * factor
+        batch = Batch(*(tensor.to(self.device, non_blocking=True) for tensor in batch))
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
+            heads = self.network(batch.strips)
+        losses = self.objective(heads, batch)
+        self.zero_grad()
+        losses["total"].backward()
+        for kernel, matrix in self._matrices.items():
+            assert kernel.grad is not None
+            matrix.grad = _flat(kernel.grad)
+        for optimizer in self.optimizers.values():
+            optimizer.step()
+        return {name: loss.item() for name, loss in losses.items()}
+
+
+def _flat(kernel: Tensor) -> Tensor:
+    """View a channels-last kernel as (outputs, inputs)."""
+    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Emulated bfloat16 is slower than float32, so it is used only where the hardware has it."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    features = torch.cpu.get_capabilities()
+    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
