@@ -1,5 +1,7 @@
 """The `deepfont` command."""
 
+import io
+import sys
 from typing import Any
 
 import click
@@ -28,3 +30,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="deepfont")
 def main() -> None:
     """Name the font in a picture of text, offline."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")

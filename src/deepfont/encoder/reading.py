@@ -16,7 +16,6 @@ LARGEST_CUT = 0.15  # of the frame's height, that letters may lose at its top or
 LARGEST_RISE = 0.2  # of the frame's height, that the baseline may rise or fall within it
 ABOVE, BELOW = 1.1, 0.36  # a new frame's reach from the baseline, in ascents
 MOST_REFRAMES = 2
-LONGEST_LINE = 400  # in heights; more letters would add time and memory, but no evidence
 FEWEST_LETTERS = 0.6
 
 
@@ -68,7 +67,6 @@ def read_line(encoder: Encoder, pixels: Pixels) -> Reading | None:
 
 
 def _read(encoder: Encoder, ink: Gray, frame: Frame) -> Reading:
-    frame = frame._replace(width=min(frame.width, LONGEST_LINE * frame.height))
     return Reading(encoder(frame.cut(ink, ground_level(ink))), frame, ink)
 
 

@@ -1,6 +1,5 @@
 """The usable faces in a folder of fonts."""
 
-import csv
 import string
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,11 +10,10 @@ from deepfont.errors import FontError
 from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
 from deepfont.fonts.families import known_families
 from deepfont.fonts.files import find_fonts, open_font, read_font
-from deepfont.fonts.names import read_face, read_family, style_name
+from deepfont.fonts.name_table import read_name_table
+from deepfont.fonts.names import read_face, read_family
 
 NAMES_FILE = "faces.csv"
-NAME_COLUMNS = ("file", "family", "weight", "italic")
-ITALIC_VALUES = {"0": False, "false": False, "1": True, "true": True}
 
 
 def scan_folder(
@@ -28,7 +26,7 @@ def scan_folder(
     A faces.csv in the folder overrides the names in the font files that it lists.
     """
     paths = find_fonts(folder)
-    given = _given_names(folder / NAMES_FILE, set(paths))
+    given = read_name_table(table, set(paths)) if (table := folder / NAMES_FILE).exists() else {}
     files: dict[Face, FaceFile] = {}
     families: dict[str, Family] = {}
     skipped = []
@@ -68,33 +66,3 @@ def _has_alphabet(font: hb.Font) -> bool:
         )
         for alphabet in (string.ascii_uppercase, string.ascii_lowercase)
     )
-
-
-def _given_names(table: Path, fonts: set[Path]) -> dict[Path, Face]:
-    if not table.exists():
-        return {}
-    try:
-        with table.open(encoding="utf-8-sig", newline="") as file:
-            rows = list(csv.reader(file))
-    except (OSError, UnicodeError, csv.Error) as error:
-        raise FontError(f"{table}: cannot be read as UTF-8 CSV ({error})") from error
-    lines = [(n, [cell.strip() for cell in row]) for n, row in enumerate(rows, 1)]
-    lines = [(number, cells) for number, cells in lines if any(cells)]
-    header = [cell.lower() for cell in lines[0][1]] if lines else []
-    if not set(NAME_COLUMNS) <= set(header):
-        raise FontError(f"{table}: the first row must have {','.join(NAME_COLUMNS)}, with commas")
-    names = {}
-    for number, cells in lines[1:]:
-        row = dict(zip(header, cells, strict=False))
-        file_name, family, weight, slope = (row.get(column, "") for column in NAME_COLUMNS)
-        path = table.parent / file_name.replace("\\", "/")
-        if path not in fonts:
-            raise FontError(f"{table}, row {number}: there is no font file {file_name!r}")
-        italic = ITALIC_VALUES.get(slope.lower())
-        if not family or not weight.isdecimal() or not 1 <= int(weight) <= 1000 or italic is None:
-            raise FontError(
-                f"{table}, row {number}: needs a family, a weight from 1 to 1000 and italic as "
-                f"0 or 1, not {family!r}, {weight!r} and {slope!r}"
-            )
-        names[path] = Face(family, style_name(int(weight), italic), int(weight), italic)
-    return names

@@ -8,7 +8,8 @@ from deepfont.imaging.pixels import Gray, Pixels, quantiles
 
 FAINTEST_EDGE = 4  # gray levels; less is dither or a gradient's banding
 EDGE_SHARE = 0.22  # of the strongest edge, for a step between pixels to count as a stroke's
-SHORTEST_LINE = 4  # pixels
+DOT_REACH = 0.6  # dots and accents are bands of their own, within this much of a line's height
+SHORTEST_LINE = 5  # pixels
 COLOR_SAMPLE = 10_000  # pixels are plenty to find the direction of the ink's color
 LUMA = np.array([0.299, 0.587, 0.114])
 LUMA_SUFFICES = 0.4  # of the color contrast; brightness is what JPEG and video keep sharp
@@ -46,10 +47,12 @@ def ink_boxes(gray: Gray) -> list[Box]:
     limits = np.flatnonzero(np.diff(counts > 0, prepend=False, append=False)).tolist()
     if not limits:
         return []
-    bands = zip(limits[::2], limits[1::2], strict=True)
-    heaviest = max(bands, key=lambda band: counts[band[0] : band[1]].sum())
+    bands = list(zip(limits[::2], limits[1::2], strict=True))
+    top, bottom = max(bands, key=lambda band: counts[band[0] : band[1]].sum())
+    reach = max(0, top - DOT_REACH * (bottom - top))
+    line = next(start for start, _ in bands if start > reach or start == top), bottom
     boxes = []
-    for top, bottom in dict.fromkeys([heaviest, (limits[0], limits[-1])]):
+    for top, bottom in dict.fromkeys([line, (limits[0], limits[-1])]):
         left, _, width, _ = cv2.boundingRect(edges[top:bottom])
         if bottom - top >= SHORTEST_LINE:
             boxes.append((left + 1, top, left + width + 1, bottom))

@@ -3,6 +3,7 @@
 import io
 import os
 import warnings
+from pathlib import Path
 from typing import IO, Any
 
 import cv2
@@ -29,10 +30,10 @@ def load_image(source: ImageSource) -> Pixels:
         return _from_array(source)
     if isinstance(source, Image.Image):
         return _decode(source)
-    if isinstance(source, bytes):
+    if isinstance(source, bytes | bytearray):
         return _read(io.BytesIO(source))
     try:
-        with open(os.fspath(source), "rb") as file:  # noqa: PTH123
+        with Path(source).open("rb") as file:
             return _read(file if file.seekable() else io.BytesIO(file.read()))
     except FileNotFoundError as error:
         raise ImageError("no such file") from error

@@ -1,5 +1,6 @@
 """Results as tables for people."""
 
+import re
 from collections.abc import Iterable
 
 from rich import box
@@ -32,7 +33,7 @@ def print_tables(results: Iterable[Result]) -> None:
             console.print(_table(font.matches))
             for label, value in _details(font.matches[0]):
                 console.print(
-                    Text.assemble((f"{label:<15}", "dim"), printable(value)), soft_wrap=True
+                    Text.assemble((f"{label:<16}", "dim"), printable(value)), soft_wrap=True
                 )
 
 
@@ -62,7 +63,7 @@ def _table(matches: tuple[Match, ...]) -> Table:
             f"{match.style} {match.weight}",
             f"{match.probability:.1%}",
             ", ".join(match.stands_in_for),
-            match.license or "",
+            re.sub(r" WITH \S+", " with exception", match.license or ""),
         )
         table.add_row(*(Text(printable(cell)) for cell in cells))
     return table
@@ -72,5 +73,5 @@ def _details(match: Match) -> list[tuple[str, str]]:
     names = ", ".join(match.same_design[:MOST_NAMES])
     if len(match.same_design) > MOST_NAMES:
         names += f" and {len(match.same_design) - MOST_NAMES} more"
-    details = [("Same design as", names), ("Get it from", match.url or "")]
+    details = [("Same design as:", names), ("Get it from:", match.url or "")]
     return [(label, value) for label, value in details if value]

@@ -47,6 +47,9 @@ def draw_texture(rng: Random, shape: tuple[int, int]) -> Gray:
     """Draw a crop with no text in it: a picture, a pattern, shading or rules."""
     height, width = shape
     pixels = picture(rng, shape) * rng.choice([0, 0.1, 1, 1, 1])
+    if rng.random() < 0.3:
+        grain = augment.add_noise(pixels + 0.3, rng, rng.uniform(0.02, 0.5))
+        pixels = augment.blur(grain, 0.2 + 4 * rng.random() ** 2)
     for _ in range(rng.choice([0, 0, 0, 1, 2, 8])):
         x, y = rng.uniform(0, width), rng.uniform(0, height)
         start, end = rng.choice([((0.0, y), (width, y)), ((x, 0.0), (x, height))])

@@ -20,7 +20,7 @@ from deepfont.training.encoder.samples import Sample, inverted, text_sample, tex
 
 LINE_LENGTH = 14  # characters: enough to fill the window in all but the narrowest faces
 SHUFFLE_BLOCK = 4  # shuffled in blocks, the letters that fit the window stay mostly the same
-FOREIGN_SAMPLES = 3
+FOREIGN_SAMPLES = 5
 NO_FACE = -1
 
 
@@ -82,9 +82,9 @@ class Batches(Dataset[Batch]):
             else:
                 foreign.append(texture_sample(rng))
         # Ink and ground are most often mistaken where the strip is mostly neither black nor white.
-        gray = max(rng.sample(latin, 10), key=lambda sample: sample.strip.mean())
-        flipped = [inverted(gray), inverted(rng.choice(latin)), *map(turned, rng.sample(latin, 2))]
-        return [*foreign, texture_sample(rng), *flipped]
+        gray = max(rng.choices(latin, k=rng.randint(1, 16)), key=lambda sample: sample.strip.mean())
+        flipped = [inverted(gray), *map(turned, rng.choices(latin, k=3))]
+        return [*foreign, texture_sample(rng), texture_sample(rng), *flipped]
 
 
 def _two_views(typeface: Typeface, text: str, rng: Random) -> list[Sample]:

@@ -16,9 +16,10 @@ LOSS_WEIGHTS = {
     "style": 0.3,
     "character": 2.0,
     "geometry": 2.0,
-    "script": 0.5,
-    "flip": 0.5,
+    "script": 1.0,
+    "flip": 1.0,
 }
+RARE_WEIGHT = 5.0  # of foreign, flipped and empty strips, which are a tenth of a batch
 EXCLUDED = -1e4  # a logit that softmax ignores
 
 
@@ -101,8 +102,10 @@ def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
         heads.flips, batch.flips[:, None].expand_as(heads.flips).float(), reduction="none"
     )
     upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index("texture"))
+    weights = inked * torch.where(batch.faces == NO_FACE, RARE_WEIGHT, 1.0)[:, None]
+    weights = weights / weights.sum()
     return {
         "geometry": geometry[inked & upright_text[:, None]].mean(),
-        "script": script[inked].mean(),
-        "flip": flip[inked].sum(-1).mean(),
+        "script": (script * weights).sum(),
+        "flip": (flip.sum(-1) * weights).sum(),
     }

@@ -35,13 +35,10 @@ class Trainer(nn.Module):
         adam = torch.optim.AdamW(rest, ADAM_RATE, betas=(0.9, 0.99), fused=True)
         adam.add_param_group({"params": list(self.objective.parameters()), "lr": STYLE_RATE})
         self.optimizers: dict[str, torch.optim.Optimizer] = {"muon": muon, "adam": adam}
-        self._rates = [(group, group["lr"]) for group in muon.param_groups + adam.param_groups]
 
     def step(self, batch: Batch, number: int, progress: float) -> dict[str, float]:
         """Learn from the `number`th batch, `progress` of the way through the run."""
         factor = min((number + 1) / WARM_UP_STEPS, 1, (1 - progress) / DECAY_SHARE)
-        for group, rate in self._rates:
-            group["lr"] = rate * factor
         batch = Batch(*(tensor.to(self.device, non_blocking=True) for tensor in batch))
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
             heads = self.network(batch.strips)
@@ -52,6 +49,8 @@ class Trainer(nn.Module):
             assert kernel.grad is not None
             matrix.grad = _flat(kernel.grad)
         for optimizer in self.optimizers.values():
+            for group in optimizer.param_groups:
+                group["lr"] = group.setdefault("initial_lr", group["lr"]) * factor
             optimizer.step()
         return {name: loss.item() for name, loss in losses.items()}
 

@@ -1,0 +1,80 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from deepfont import FontIdentifier, ModelError
+from deepfont.catalog import store
+from deepfont.catalog.build import build_catalog
+from deepfont.catalog.store import CATALOG_FILE, Catalog
+from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.files import DATA, replacing
+from deepfont.fonts.families import known_families
+from deepfont.fonts.folders import scan_folder
+
+
+@pytest.fixture(scope="module")
+def catalog(font_folder):
+    fonts = scan_folder(font_folder("cmss10", "cmtt10", "STIXGeneral", "Roboto-Regular"))
+    return build_catalog(fonts, Encoder(DATA / ENCODER_FILE))
+
+
+@pytest.fixture
+def model(catalog, tmp_path):
+    catalog.save(tmp_path / CATALOG_FILE)
+    shutil.copy(DATA / ENCODER_FILE, tmp_path)
+    return tmp_path
+
+
+def test_the_built_in_catalog_has_every_known_family():
+    catalog = Catalog.load(DATA / CATALOG_FILE)
+    assert len(catalog.faces) == 6352
+    assert catalog.families == known_families()
+
+
+def test_a_catalog_comes_back_as_it_was_saved(catalog, model):
+    loaded = Catalog.load(model / CATALOG_FILE)
+    assert (loaded.faces, loaded.families) == (catalog.faces, catalog.families)
+    assert np.array_equal(loaded.glyphs, catalog.glyphs)
+
+
+def test_a_new_font_is_recognized_without_training(model, draw):
+    matches = FontIdentifier(model).identify(draw("cmtt10")).fonts[0].matches
+    assert matches[0].family == "cmtt10"
+    assert len(matches) == 4
+
+
+@pytest.mark.parametrize("name", [CATALOG_FILE, ENCODER_FILE])
+@pytest.mark.parametrize(
+    "damage", [lambda data: b"", lambda data: data[:5000], lambda data: data[:9000] + data[9001:]]
+)
+def test_a_damaged_file_is_named(model, name, damage):
+    (model / name).write_bytes(damage((model / name).read_bytes()))
+    with pytest.raises(ModelError, match=f"{name}: .*damaged"):
+        FontIdentifier(model)
+
+
+def test_a_catalog_from_a_later_release_is_refused(catalog, model, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(store, "FORMAT_VERSION", store.FORMAT_VERSION + 1)
+        catalog.save(model / CATALOG_FILE)
+    with pytest.raises(ModelError, match="later release"):
+        FontIdentifier(model)
+
+
+def test_a_catalog_of_another_encoder_is_refused(catalog, model):
+    Catalog(**vars(catalog) | {"encoder": "another"}).save(model / CATALOG_FILE)
+    with pytest.raises(ModelError, match="not made by"):
+        FontIdentifier(model)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    def write_half(path):
+        with replacing(path) as draft:
+            draft.write_text("half")
+            raise KeyboardInterrupt
+
+    (tmp_path / "kept").write_text("whole")
+    with pytest.raises(KeyboardInterrupt):
+        write_half(tmp_path / "kept")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]

@@ -1,0 +1,128 @@
+import json
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+
+from deepfont import FontIdentifier, ModelError
+from deepfont.encoder.labels import ALPHABET
+from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
+from deepfont.files import DATA
+from deepfont.fonts.folders import scan_folder
+from deepfont.synthesis.framing import Medium
+from deepfont.training.encoder import checkpoints
+from deepfont.training.encoder.batches import Batches, Plan
+from deepfont.training.encoder.lookalikes import Planner
+from deepfont.training.encoder.network import HEIGHT
+from deepfont.training.encoder.samples import text_sample
+from deepfont.training.encoder.trainer import Trainer
+
+SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights" / "encoder.safetensors"
+NAMES = "Roboto-Black", "Caladea-Italic", "DejaVuSansMono"
+
+
+@pytest.fixture(scope="module")
+def font_set(font_folder):
+    return scan_folder(font_folder(*NAMES))
+
+
+@pytest.fixture(scope="module")
+def batches(font_set, tmp_path_factory):
+    dataset = Batches(font_set.files, [], tmp_path_factory.mktemp("cache"))
+    return lambda seed: dataset[Plan(str(seed), [[0, 1, 2]])]
+
+
+@pytest.fixture
+def new_trainer(font_set):
+    torch.manual_seed(0)
+    return lambda: Trainer([file.face for file in font_set.files], torch.device("cpu"))
+
+
+def test_labels_sit_on_their_letters(typeface):
+    for seed in range(20):
+        sample = text_sample(typeface("Roboto-Black"), "l  l  l", Random(seed), {Medium.VECTOR: 1})
+        _, log_ascent, left, right = sample.geometry
+        row = sample.strip[round(((left + right) / 2 - np.exp(log_ascent) / 2) * HEIGHT)]
+        levels = {"l": [], " ": []}
+        for kind, column in sample.characters:
+            levels[ALPHABET[kind]].append(int(row[int((column + 0.5) * COLUMN_WIDTH)]))
+        assert np.mean(levels["l"]) > np.mean(levels[" "]) + 50
+
+
+def test_a_plan_decides_its_batch(batches):
+    assert torch.equal(batches(1).strips, batches(1).strips)
+    assert not torch.equal(batches(1).strips, batches(2).strips)
+
+
+def test_groups_gather_lookalikes(font_set):
+    files = [
+        type(file)(file.face._replace(family=f"F{n}"), file.path)
+        for n, file in enumerate(font_set.files * 100)
+    ]
+    families = {file.face.family: font_set.families["Roboto"] for file in files}
+    planner = Planner(type(font_set)(files, families, []), seed=0)
+    for group in planner.plan(0, torch.eye(3).repeat(100, 1)).groups:
+        assert sum(face % 3 == group[0] % 3 for face in group) >= 0.75 * len(group)
+
+
+def test_training_lowers_the_loss(new_trainer, batches):
+    trainer = new_trainer()
+    losses = [trainer.step(batches(step), step, 0)["total"] for step in range(60)]
+    assert np.mean(losses[-10:]) < 0.7 * np.mean(losses[:5])
+
+
+def test_a_resumed_run_takes_the_same_steps(new_trainer, batches, tmp_path):
+    first, second, path = new_trainer(), new_trainer(), tmp_path / "checkpoint"
+    first.step(batches(0), 0, 0)
+    checkpoints.save_training(path, first, checkpoints.Position("faces", 1, 2.5), optimizers=True)
+    assert checkpoints.resume(path, second, "faces") == checkpoints.Position("faces", 1, 2.5)
+    for step in (1, 2):
+        assert second.step(batches(step), step, 0) == pytest.approx(
+            first.step(batches(step), step, 0)
+        )
+    with pytest.raises(ModelError, match="other fonts"):
+        checkpoints.resume(path, second, "other faces")
+
+
+def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
+    trainer = new_trainer()
+    checkpoints.start_from(SHIPPED_WEIGHTS, trainer, "other faces")
+    crop = np.asarray(draw(mode="L", ink=255, ground=0).crop((0, 20, 320, 20 + HEIGHT)))
+    with torch.no_grad():
+        heads = trainer.network.eval()(torch.from_numpy(to_strip(crop, HEIGHT))[None, None])
+    columns = Encoder(DATA / ENCODER_FILE)(crop)
+    assert np.allclose(columns.glyphs, heads.glyphs[0], atol=0.01)
+    assert np.allclose(columns.characters, heads.characters[0].softmax(-1), atol=0.001)
+
+
+def test_the_command_makes_a_model_and_resumes(run, font_folder, draw, tmp_path):
+    folder = font_folder(*NAMES)
+    (folder / "torn.ttf").write_bytes(b"not a font")
+    command = "train-encoder", folder, "-o", tmp_path, "--start-from", SHIPPED_WEIGHTS
+    first = run(*command, "--minutes", 0.01, "--other-scripts", font_folder("DejaVuSans"))
+    assert first.exit_code == 0
+    assert "torn.ttf: not a font file" in first.stderr
+    steps = json.loads((tmp_path / "report.json").read_text())["steps"]
+
+    assert "Resuming" in run(*command, "--minutes", 0.06, "--workers", 0).stderr
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert report["steps"] > steps
+    assert report["validation"]["top1"] > 0.8
+    match = FontIdentifier(tmp_path).identify(draw("Caladea-Italic")).fonts[0].matches[0]
+    assert (match.family, match.italic) == ("Caladea", True)
+    assert str(Path(__file__).parents[2]).encode() not in (tmp_path / ENCODER_FILE).read_bytes()
+
+
+def test_the_command_explains_what_it_cannot_use(run, font_folder, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("not weights")
+    for words, cause in [
+        ([font_folder()], "no usable font"),
+        ([font_folder("Roboto-Black")], "at least two faces"),
+        ([font_folder(*NAMES), "--start-from", notes], "not deepfont training weights"),
+    ]:
+        result = run("train-encoder", *words, "-o", tmp_path / "out")
+        assert result.exit_code == 1
+        assert cause in result.stderr
