@@ -8,7 +8,7 @@ import numpy as np
 from deepfont.encoder.labels import INDEXED, SCRIPTS
 from deepfont.imaging.pixels import Floats
 
-FLIP_CERTAINTY = 0.7  # text is seldom flipped, and "SOS" looks the same either way
+FLIP_LOG_ODDS = 0.5  # text is seldom flipped, and "SOS" looks the same either way
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,9 @@ class Columns:
     geometry: Floats
     """log(em), log(ascent) and the baseline's y, in heights of the strip."""
     scripts: Floats
+    """Logits for SCRIPTS, to be averaged over a line."""
     flips: Floats
+    """Logits for being upside down and for dark ink, to be averaged over a line."""
 
     @cached_property
     def letters(self) -> Floats:
@@ -40,17 +42,17 @@ class Columns:
     @property
     def script(self) -> str:
         """The most probable of SCRIPTS."""
-        return SCRIPTS[int((self.weights @ self.scripts).argmax())]
+        return SCRIPTS[int(self.scripts.sum(0).argmax())]
 
     @property
     def upside_down(self) -> bool:
         """Whether the strip should be turned."""
-        return bool(self.weights @ self.flips[:, 0] > FLIP_CERTAINTY)
+        return bool(self.flips[:, 0].mean() > FLIP_LOG_ODDS)
 
     @property
     def inverted(self) -> bool:
         """Whether the ground was taken for the ink."""
-        return bool(self.flips[:, 1].mean() > 0.5)
+        return bool(self.flips[:, 1].mean() > FLIP_LOG_ODDS)
 
     @property
     def em(self) -> float:

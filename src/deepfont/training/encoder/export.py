@@ -21,13 +21,7 @@ class _WithProbabilities(nn.Module):
 
     def forward(self, strips: Tensor) -> tuple[Tensor, ...]:
         heads = self.network(strips)
-        return tuple(
-            heads._replace(
-                characters=heads.characters.softmax(-1),
-                scripts=heads.scripts.softmax(-1),
-                flips=heads.flips.sigmoid(),
-            )
-        )
+        return tuple(heads._replace(characters=heads.characters.softmax(-1)))
 
 
 def export_encoder(network: Network, path: Path) -> None:

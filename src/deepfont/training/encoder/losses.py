@@ -16,8 +16,8 @@ LOSS_WEIGHTS = {
     "style": 0.3,
     "character": 2.0,
     "geometry": 2.0,
-    "script": 1.0,
-    "flip": 1.0,
+    "script": 1.5,
+    "flip": 1.5,
 }
 RARE_WEIGHT = 5.0  # of foreign, flipped and empty strips, which are a tenth of a batch
 EXCLUDED = -1e4  # a logit that softmax ignores
@@ -54,7 +54,9 @@ class Objective(nn.Module):
         letters = wanted[..., : len(INDEXED)].sum(-1, keepdim=True)
         wanted[..., BLANK] = (1 - wanted.sum(-1)).clamp(min=0)
         legible = batch.faces != NO_FACE
-        character = -(wanted * heads.characters.log_softmax(-1)).sum(-1)[legible].mean()
+        # Cyrillic and Greek share letters with Latin. The scripts after them have none to read.
+        labelled = legible | (batch.scripts > SCRIPTS.index("greek"))
+        character = -(wanted * heads.characters.log_softmax(-1)).sum(-1)[labelled].mean()
 
         glyphs = heads.glyphs[sample, left].lerp(heads.glyphs[sample, left + 1], share[:, None])
         whole = (kind < len(INDEXED)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
@@ -95,17 +97,19 @@ def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
     baseline = start + (end - start) * (columns + 0.5) / COLUMNS
     wanted = torch.stack([em.expand_as(baseline), ascent.expand_as(baseline), baseline], -1)
     geometry = functional.smooth_l1_loss(heads.geometry, wanted, reduction="none", beta=0.03)
+    upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index("texture"))
+
+    # An "o" shows neither its script nor which way is up, so these are judged by the whole strip.
+    pool = (inked / inked.sum(1, keepdim=True).clamp(min=1))[..., None]
     script = functional.cross_entropy(
-        heads.scripts.transpose(1, 2), batch.scripts[:, None].expand(-1, COLUMNS), reduction="none"
+        (heads.scripts * pool).sum(1), batch.scripts, reduction="none"
     )
     flip = functional.binary_cross_entropy_with_logits(
-        heads.flips, batch.flips[:, None].expand_as(heads.flips).float(), reduction="none"
+        (heads.flips * pool).sum(1), batch.flips.float(), reduction="none"
     )
-    upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index("texture"))
-    weights = inked * torch.where(batch.faces == NO_FACE, RARE_WEIGHT, 1.0)[:, None]
-    weights = weights / weights.sum()
+    weights = torch.where(batch.faces == NO_FACE, RARE_WEIGHT, 1.0)
     return {
         "geometry": geometry[inked & upright_text[:, None]].mean(),
-        "script": (script * weights).sum(),
-        "flip": (flip.sum(-1) * weights).sum(),
+        "script": script @ weights / weights.sum(),
+        "flip": flip.sum(1) @ weights / weights.sum(),
     }
