@@ -41,7 +41,7 @@ def log_loss(scores: list[glyphs.Scores], scale: float, power: float) -> float:
 for glyphs.STYLE_WEIGHT in (0, 0.05, 0.1, 0.2, glyphs.STYLE_WEIGHT):
     scores = [matcher.score(item) for item in evidence]
     # A typical line has a strength near 150; the grid is of the whole factor there.
-    grid = itertools.product((80, 110, 140, 180, 230, 300), (0.4, 0.55, 0.7, 0.85))
+    grid = itertools.product((80, 110, 140, 180, 230, 300), (0.25, 0.4, 0.55, 0.7))
     loss, scale, power = min((log_loss(scores, f / 150**p, p), f / 150**p, p) for f, p in grid)
     top1 = np.mean([r[s.similarity.argmax()] for s, r in zip(scores, right, strict=True)])
     print(

@@ -7,7 +7,6 @@ Run it on an idle machine, with the [train] extra installed.
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -56,13 +55,13 @@ def time_identifying(paths: list[Path]) -> None:
 
 
 def time_drawing(folder: Path) -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        fonts = scan_folder(folder, Path(cache))
-        batches, planner = Batches(fonts.files, [], Path(cache)), Planner(fonts, seed=0)
-        styles = torch.randn(len(fonts.files), 8)
-        plans = [planner.plan(step, styles) for step in range(400)]
-        size = len(batches[plans[0]].strips)
-        rate = 1000 * size / median_ms(batches.__getitem__, plans)
+    cache = Path("runs/encoder/font-cache")
+    fonts = scan_folder(folder, cache)
+    batches, planner = Batches(fonts.files, [], cache), Planner(fonts, seed=0)
+    styles = torch.randn(len(fonts.files), 8)
+    plans = [planner.plan(step, styles) for step in range(200)]
+    size = len(batches[plans[0]].strips)
+    rate = 1000 * size / median_ms(batches.__getitem__, plans)
     print(f"Training samples from {len(fonts.files)} faces: {rate:.0f} a second")
 
 

@@ -54,3 +54,14 @@ def test_each_family_counts_once_and_top_only_cuts_the_list(odds, capitals, top)
     assert sum(shares) == pytest.approx(1)
     assert shares == sorted(shares, reverse=True)
     assert rank(*probabilities, top=top, capitals=capitals) == matches[:top]
+
+
+def test_the_usual_stand_in_is_listed_after_another_clone():
+    families = {
+        "Clone": Family(stands_in_for=("Original",)),
+        "Usual": Family(popularity=9, stands_in_for=("Original",)),
+        "Other": Family(),
+    }
+    designs = Designs([Face(name, "Regular", 400, False) for name in families], families)
+    ranked = designs.rank(np.array([0.999, 0, 0.001]), 2, capitals=False)
+    assert [match.family for match, _ in ranked] == ["Clone", "Usual"]

@@ -10,12 +10,14 @@ from deepfont.matching.glyphs import Scores
 from deepfont.results import Verdict
 
 # A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
-SCALE, STRENGTH_POWER = 14.0, 0.5
+SCALE, STRENGTH_POWER = 18.9, 0.4
 POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
 CONFIDENT_PROBABILITY = 0.9
-CONFIDENT_SIMILARITY, LIKELY_SIMILARITY = 0.9, 0.82
+# On held-out renders, the best similarity of a font in the catalog is under these in about 12% and 3%
+# of lines; that of a font left out of it, in about 70% and 35%.
+CONFIDENT_SIMILARITY, LIKELY_SIMILARITY = 0.94, 0.915
 
 
 def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:

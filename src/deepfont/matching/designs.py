@@ -9,6 +9,9 @@ from deepfont.imaging.pixels import Floats
 from deepfont.results import Match
 
 SMALL_CAPITALS = " SC"
+# Text that looks like a clone may be in the commercial original, whose usual stand-in is then worth
+# listing even if its letters differ.
+ORIGINAL_SHARE = 0.02
 
 
 class Designs:
@@ -22,6 +25,14 @@ class Designs:
         self._names = list(self._members)
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._family_of = np.array([self._numbers[face.family] for face in faces])
+        by_popularity = sorted(self._names, key=lambda name: families[name].popularity)
+        usual = {face: name for name in by_popularity for face in families[name].stands_in_for}
+        self._stand_ins = [
+            (self._numbers[name], self._numbers[usual[face]])
+            for name in self._names
+            for face in families[name].stands_in_for
+            if usual[face] != name
+        ]
 
     def rank(self, probabilities: Floats, top: int, *, capitals: bool) -> list[tuple[Match, int]]:
         """Return the `top` designs, each with the number of its best face.
@@ -29,6 +40,9 @@ class Designs:
         `capitals` says that the text has no lowercase, which makes an "SC" family a twin.
         """
         totals = np.bincount(self._family_of, probabilities)
+        for clone, usual in self._stand_ins:
+            totals[usual] += (share := ORIGINAL_SHARE * totals[clone])
+            totals[clone] -= share
         ranked: list[tuple[Match, int]] = []
         used: set[str] = set()
         for number in np.argsort(-totals):

@@ -12,7 +12,7 @@ from deepfont.errors import ModelError
 from deepfont.imaging.pixels import Floats, Pixels
 from deepfont.matching.evidence import Evidence
 
-STYLE_WEIGHT = 0.03  # of the line's style cosine, beside the mean cosine of its glyphs
+STYLE_WEIGHT = 0.03  # beside the glyphs' mean cosine; more is worse on held-out renders
 FAINTEST_LETTER = 0.15  # a smaller count is the doubt about some other letter
 
 
