@@ -38,7 +38,8 @@ def log_loss(scores: list[glyphs.Scores], scale: float, power: float) -> float:
     return float(-np.log(np.maximum(chances, 1e-4)).mean())
 
 
-for glyphs.STYLE_WEIGHT in (0, 0.05, 0.1, 0.2, glyphs.STYLE_WEIGHT):
+for weight in (0, 0.05, 0.1, 0.2, glyphs.STYLE_WEIGHT):
+    glyphs.STYLE_WEIGHT = weight
     scores = [matcher.score(item) for item in evidence]
     # A typical line has a strength near 150; the grid is of the whole factor there.
     grid = itertools.product((80, 110, 140, 180, 230, 300), (0.25, 0.4, 0.55, 0.7))

@@ -15,8 +15,8 @@ POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
 CONFIDENT_PROBABILITY = 0.9
-# On held-out renders, the best similarity of a font in the catalog is under these in about 12% and 3%
-# of lines; that of a font left out of it, in about 70% and 35%.
+# On held-out renders, the best similarity of a font in the catalog is under these in about 12%
+# and 3% of lines; that of a font left out of it, in about 70% and 35%.
 CONFIDENT_SIMILARITY, LIKELY_SIMILARITY = 0.94, 0.915
 
 
