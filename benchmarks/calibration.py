@@ -14,7 +14,6 @@ from deepfont.evaluation.renders import held_out_lines
 from deepfont.files import DATA
 from deepfont.fonts.folders import scan_folder
 from deepfont.matching import calibration, glyphs
-from deepfont.matching.evidence import Evidence
 
 LINES = 2000
 CACHE = Path("runs/encoder/font-cache")
@@ -25,7 +24,7 @@ names = np.array([face.family for face in matcher.catalog.faces])
 evidence, right = [], []
 for face, line in held_out_lines(fonts, LINES, CACHE):
     if reading := matcher.read(line.pixels):
-        evidence.append(Evidence.of(reading.columns))
+        evidence.append(reading.evidence)
         right.append(np.isin(names, [face.family, *fonts.families[face.family].twins]))
 # The lines' families are equally likely, so the fit leaves popularity out.
 _, family, sizes = np.unique(names, return_inverse=True, return_counts=True)
@@ -34,13 +33,16 @@ priors = -np.log(sizes[family], dtype=np.float32)
 
 def log_loss(scores: list[glyphs.Scores], scale: float, power: float) -> float:
     calibration.SCALE, calibration.STRENGTH_POWER = scale, power
-    chances = [calibration.probabilities(s, priors) @ r for s, r in zip(scores, right, strict=True)]
+    chances = [
+        calibration.softmax(calibration.log_odds(*s, priors)) @ r
+        for s, r in zip(scores, right, strict=True)
+    ]
     return float(-np.log(np.maximum(chances, 1e-4)).mean())
 
 
 for weight in (0, 0.05, 0.1, 0.2, glyphs.STYLE_WEIGHT):
     glyphs.STYLE_WEIGHT = weight
-    scores = [matcher.score(item) for item in evidence]
+    scores = [matcher.compare(item) for item in evidence]
     # A typical line has a strength near 150; the grid is of the whole factor there.
     grid = itertools.product((80, 110, 140, 180, 230, 300), (0.25, 0.4, 0.55, 0.7))
     loss, scale, power = min((log_loss(scores, f / 150**p, p), f / 150**p, p) for f, p in grid)

@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from deepfont.errors import DeepFontError, FontError, ImageError, ModelError
+from deepfont.errors import DataError, DeepFontError, FontError, ImageError, ModelError
 from deepfont.results import Font, Line, Match, Result
 
 # ONNX Runtime's official builds send telemetry unless this is set before they are imported.
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from deepfont.identifier import FontIdentifier
 
 __all__ = [
+    "DataError",
     "DeepFontError",
     "Font",
     "FontError",

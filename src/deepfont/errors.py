@@ -15,3 +15,7 @@ class FontError(DeepFontError):
 
 class ModelError(DeepFontError):
     """An encoder, catalog or checkpoint is missing, damaged or from a later release."""
+
+
+class DataError(DeepFontError):
+    """A data set, word list or choice of fonts cannot be used."""

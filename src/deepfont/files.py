@@ -1,11 +1,24 @@
-"""The package's data folder, and writing a file so that it is whole or absent."""
+"""The package's data folder, listing files, and writing them so that they are whole or absent."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
+
+
+def visible_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    """List the files with `suffixes` at any depth, in a fixed order, without hidden ones."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [
+            Path(parent, name)
+            for name in names
+            if not name.startswith(".") and "." + name.rpartition(".")[2].lower() in suffixes
+        ]
+    return sorted(found)
 
 
 @contextmanager

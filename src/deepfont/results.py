@@ -1,4 +1,4 @@
-"""What deepfont says about an image."""
+"""What deepfont says about an image, and about a model."""
 
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -11,9 +11,10 @@ class Match:
     """One design that the text may be set in."""
 
     family: str
-    style: str
-    weight: int
-    italic: bool
+    style: str | None
+    """Like `weight` and `italic`, None for a classifier's label that is a bare name."""
+    weight: int | None
+    italic: bool | None
     probability: float
     """That the text is in this design, under any of its names and in any of its styles."""
     same_design: tuple[str, ...]
@@ -32,10 +33,10 @@ class Line:
     """Left, top, right and bottom, in pixels of the upright image."""
     angle: float
     """The baseline's, in degrees counterclockwise."""
-    size_px: float
-    """The em size, as in CSS."""
+    size_px: float | None
+    """The em size, as in CSS. Like `script`, None from a classifier."""
     color: str
-    script: str
+    script: str | None
     """"latin", or what else the line looks like. Only Latin letters can be matched."""
 
 
@@ -62,3 +63,46 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """Return the record that `deepfont identify --jsonl` prints."""
         return asdict(self)
+
+
+@dataclass(frozen=True, slots=True)
+class FontScore:
+    """How often one font's images were named rightly."""
+
+    font: str
+    images: int
+    top1: float
+
+
+@dataclass(frozen=True, slots=True)
+class Confusion:
+    """How many images of one font were given another's name."""
+
+    font: str
+    named: str
+    images: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """A model's record on labelled images. Accuracies are shares, from 0 to 1."""
+
+    images: int
+    skipped: int
+    loss: float
+    """The mean cross-entropy."""
+    top1: float
+    top5: float
+    fonts: tuple[FontScore, ...]
+    confusions: tuple[Confusion, ...]
+    """The most frequent first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """A model's size, and its accuracy on held-out images."""
+
+    parameters: int
+    bytes: int
+    top1: float
+    top5: float

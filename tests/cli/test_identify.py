@@ -79,3 +79,22 @@ def test_a_name_need_not_fit_the_terminal(line):
         env={**os.environ, "PYTHONIOENCODING": "cp1252"},
     )
     assert b"\\u5b57.png: Caladea" in output
+
+
+def test_family_limits_the_matches(run, line):
+    result = run("identify", "--jsonl", "--family", "lora", "--family", "Arimo", line)
+    matches = json.loads(result.stdout)["fonts"][0]["matches"]
+    assert [match["family"] for match in matches] == ["Lora", "Arimo"]
+    assert sum(match["probability"] for match in matches) == pytest.approx(1, abs=1e-3)
+    assert "did you mean 'Roboto'" in run("identify", "--family", "Robotto", line).stderr
+
+
+def test_plots_never_overwrite_the_input_or_each_other(run, line, tmp_path):
+    original = line.read_bytes()
+    assert "overwrite" in run("identify", line, "--plot", line).stderr
+    assert "takes a folder" in run("identify", line, line, "--plot", tmp_path / "one.png").stderr
+    run("identify", line, tmp_path / "gone.png", line, "--plot", tmp_path / "plots")
+    plots = sorted((tmp_path / "plots").iterdir())
+    assert [plot.name for plot in plots] == ["line.font.png", "line.font2.png"]
+    assert Image.open(plots[0]).height > Image.open(line).height
+    assert line.read_bytes() == original

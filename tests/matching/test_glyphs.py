@@ -3,7 +3,6 @@ import pytest
 
 from deepfont.encoder.labels import INDEXED
 from deepfont.files import DATA
-from deepfont.matching.evidence import Evidence
 from deepfont.matching.glyphs import GlyphMatcher
 
 
@@ -14,7 +13,7 @@ def matcher():
 
 @pytest.fixture(scope="module")
 def evidence(matcher, draw):
-    return lambda text: Evidence.of(matcher.read(np.asarray(draw(text=text))).columns)
+    return lambda text: matcher.read(np.asarray(draw(text=text))).evidence
 
 
 def test_each_letter_is_counted_once(evidence):
@@ -25,8 +24,8 @@ def test_each_letter_is_counted_once(evidence):
 
 def test_evidence_adds_up_across_lines(matcher, evidence):
     first, second = evidence("bright"), evidence("meadow")
-    pooled = matcher.score(first + second)
-    assert pooled.strength > max(matcher.score(first).strength, matcher.score(second).strength)
+    pooled = matcher.compare(first + second)
+    assert pooled.strength > max(matcher.compare(first).strength, matcher.compare(second).strength)
     assert matcher.catalog.faces[pooled.similarity.argmax()].family == "Caladea"
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from deepfont.errors import ModelError
 from deepfont.files import replacing
 from deepfont.fonts.faces import Face, Family
-from deepfont.fonts.families import known_families
+from deepfont.fonts.families import pack_families, unpack_families
 from deepfont.imaging.pixels import Floats
 
 CATALOG_FILE = "catalog.npz"
@@ -41,10 +41,7 @@ class Catalog:
             "format": FORMAT_VERSION,
             "encoder": self.encoder,
             "faces": self.faces,
-            "families": {
-                name: {"license": family.license, "url": family.url}
-                for name, family in self.families.items()
-            },
+            "families": pack_families(self.families),
         }
         with replacing(path) as draft, draft.open("wb") as file:
             np.savez(
@@ -66,10 +63,7 @@ class Catalog:
                 return cls(
                     header["encoder"],
                     [Face(*face) for face in header["faces"]],
-                    {
-                        name: known_families().get(name) or Family(**facts)
-                        for name, facts in header["families"].items()
-                    },
+                    unpack_families(header["families"]),
                     arrays["glyphs"],
                     arrays["styles"],
                     arrays["em_scales"],

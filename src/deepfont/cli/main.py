@@ -6,7 +6,12 @@ from typing import Any
 
 import click
 
+from deepfont.cli.compress import compress
+from deepfont.cli.evaluate import evaluate
 from deepfont.cli.identify import identify
+from deepfont.cli.similar import similar
+from deepfont.cli.synth import synth
+from deepfont.cli.train import train
 from deepfont.cli.train_encoder import train_encoder
 from deepfont.errors import DeepFontError
 from deepfont.report.text import printable
@@ -24,7 +29,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[identify, train_encoder],
+    commands=[identify, similar, synth, train, compress, evaluate, train_encoder],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="deepfont")

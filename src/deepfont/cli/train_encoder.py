@@ -1,13 +1,11 @@
 """`deepfont train-encoder`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
+from deepfont.cli.common import FILE, FOLDER, NEW_FOLDER, train_extra
 from deepfont.report.progress import say
-
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command("train-encoder")
@@ -15,7 +13,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=NEW_FOLDER,
     default="runs/encoder",
     metavar="DIR",
     help="Where the model and its checkpoint go.",
@@ -36,7 +34,7 @@ FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 )
 @click.option(
     "--start-from",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     help="Begin with an earlier run's weights.safetensors, not with random weights.",
 )
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if present]")
@@ -47,12 +45,8 @@ def train_encoder(**options: Any) -> None:
 
     If it is interrupted, the same command goes on from where it stopped.
     """
-    try:
+    with train_extra():
         from deepfont.training.encoder import run
-    except ModuleNotFoundError as error:
-        raise click.ClickException(
-            f"training needs {error.name}: in a clone of deepfont, run pip install '.[train]'"
-        ) from error
     settings = run.Settings(**options)
     run.train_encoder(settings)
     say(f"Use it with: deepfont identify --model {settings.output} IMAGE")

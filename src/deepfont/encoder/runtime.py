@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 OUTPUTS = [field.name for field in fields(Columns)]
 
 
-def open_session(model: bytes) -> Any:
+def open_session(model: bytes | Path) -> Any:
     """Start ONNX Runtime on one thread: a line is too little work to share."""
     import onnxruntime
 

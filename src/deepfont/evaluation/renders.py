@@ -52,7 +52,9 @@ def validate(model: Path, fonts: FontSet, count: int, cache: Path | None = None)
         for font in identifier.identify(line.pixels).fonts:
             right = {face.family, *fonts.families[face.family].twins}
             hits, best = [match.family in right for match in font.matches], font.matches[0]
-            style = abs(best.weight - face.weight) <= 100 and best.italic == face.italic
-            size = abs(font.lines[0].size_px / line.placement.yy - 1) <= SIZE_TOLERANCE
+            style = (
+                abs((best.weight or 0) - (face.weight or 0)) <= 100 and best.italic == face.italic
+            )
+            size = abs((font.lines[0].size_px or 0) / line.placement.yy - 1) <= SIZE_TOLERANCE
             passes.append((hits[0], any(hits), style, size))
     return Accuracy(*(sum(row[metric] for row in passes) / count for metric in range(4)))

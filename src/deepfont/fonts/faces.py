@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 
 class Face(NamedTuple):
-    """One weight and slope of a family."""
+    """One weight and slope of a family. A classifier's label may be a bare name."""
 
     family: str
-    style: str
-    weight: int
-    italic: bool
+    style: str | None = None
+    weight: int | None = None
+    italic: bool | None = None
+
+    @property
+    def name(self) -> str:
+        """The family and the style."""
+        return f"{self.family} {self.style}" if self.style else self.family
 
 
 class Family(NamedTuple):

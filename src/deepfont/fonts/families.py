@@ -18,5 +18,18 @@ def known_families() -> dict[str, Family]:
     }
 
 
+def pack_families(families: dict[str, Family]) -> dict[str, dict[str, str | None]]:
+    """Return what a model stores of its families: only what font files themselves say."""
+    return {name: {"license": f.license, "url": f.url} for name, f in families.items()}
+
+
+def unpack_families(stored: dict[str, dict[str, str | None]]) -> dict[str, Family]:
+    """Restore families, with the package's present facts for those that it knows."""
+    return {
+        name: known_families().get(name) or Family(facts["license"], facts["url"])
+        for name, facts in stored.items()
+    }
+
+
 def _names(cell: str) -> tuple[str, ...]:
     return tuple(cell.split("|")) if cell else ()

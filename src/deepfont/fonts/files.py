@@ -7,7 +7,7 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from deepfont.errors import FontError
-from deepfont.files import write_bytes
+from deepfont.files import visible_files, write_bytes
 
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 WEB_FONT_SIGNATURES = (b"wOFF", b"wOF2")  # HarfBuzz opens these without complaint, and empty
@@ -17,13 +17,7 @@ def find_fonts(folder: Path) -> list[Path]:
     """List the font files at any depth under `folder`, in a fixed order, without hidden ones."""
     if not folder.is_dir():
         raise FontError(f"{folder}: no such folder")
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in FONT_SUFFIXES
-        and not path.is_dir()
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
+    return visible_files(folder, FONT_SUFFIXES)
 
 
 def read_font(path: Path, cache: Path | None = None) -> bytes:

@@ -21,12 +21,23 @@ def scan_folder(
     cache: Path | None = None,
     track: Callable[[list[Path]], Iterable[Path]] = iter,
 ) -> FontSet:
-    """Find every face under `folder` that has a Latin alphabet. `track` can show progress.
+    """Find every face under `folder` that has a Latin alphabet. `track` can show progress."""
+    return scan_fonts([], folder, cache, track)
+
+
+def scan_fonts(
+    paths: list[Path],
+    folder: Path | None = None,
+    cache: Path | None = None,
+    track: Callable[[list[Path]], Iterable[Path]] = iter,
+) -> FontSet:
+    """Find the faces with a Latin alphabet in some files, and under a folder.
 
     A faces.csv in the folder overrides the names in the font files that it lists.
     """
-    paths = find_fonts(folder)
-    given = read_name_table(table, set(paths)) if (table := folder / NAMES_FILE).exists() else {}
+    paths = list(dict.fromkeys([*paths, *(find_fonts(folder) if folder else [])]))
+    table = folder and folder / NAMES_FILE
+    given = read_name_table(table, set(paths)) if table and table.exists() else {}
     files: dict[Face, FaceFile] = {}
     families: dict[str, Family] = {}
     skipped = []
@@ -44,7 +55,7 @@ def scan_folder(
             skipped.append(f"{path}: {error}")
     if not files:
         example = f" ({skipped[0]})" if skipped else ""
-        raise FontError(f"{folder}: no usable font files{example}")
+        raise FontError(f"no usable font files{f' in {folder}' if folder else ''}{example}")
     return FontSet(list(files.values()), families, skipped)
 
 

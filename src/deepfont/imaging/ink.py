@@ -25,9 +25,10 @@ def to_ink(pixels: Pixels) -> Gray:
     return gray if brightest - ground > ground - darkest else cv2.bitwise_not(gray)
 
 
-def ground_level(gray: Gray) -> int:
-    """Return the median gray of the image's border."""
-    return quantiles(np.concatenate([gray[0], gray[-1], gray[:, 0], gray[:, -1]])[None], 0.5)[0]
+def ground_level(pixels: Pixels) -> int:
+    """Return the median level of the image's border."""
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    return quantiles(border.reshape(1, -1), 0.5)[0]
 
 
 def ink_boxes(gray: Gray) -> list[Box]:

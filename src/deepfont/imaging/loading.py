@@ -21,6 +21,9 @@ LONGEST_SIDE = 32_000  # OpenCV's warps stop at 32,767
 TOO_LARGE = f"too large: the limits are {MOST_PIXELS:,} pixels and {LONGEST_SIDE:,} a side"
 # Pillow hands some of its other formats, such as EPS, to outside programs.
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF", "JPEG2000", "ICO")
+IMAGE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif", ".pgm", ".ppm"}
+)
 MOSTLY_OPAQUE = 0.7  # more of an image than letters ever cover
 
 
@@ -39,6 +42,14 @@ def load_image(source: ImageSource) -> Pixels:
         raise ImageError("no such file") from error
     except OSError as error:
         raise ImageError(str(error.strerror).lower()) from error
+
+
+def load_named(path: Path) -> Pixels:
+    """Load an image, with its path in any error."""
+    try:
+        return load_image(path)
+    except ImageError as error:
+        raise ImageError(f"{path}: {error}") from error
 
 
 def _read(file: IO[bytes]) -> Pixels:

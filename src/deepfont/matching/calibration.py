@@ -6,7 +6,6 @@ import numpy as np
 
 from deepfont.fonts.faces import Face, Family
 from deepfont.imaging.pixels import Floats
-from deepfont.matching.glyphs import Scores
 from deepfont.results import Verdict
 
 # A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
@@ -32,16 +31,21 @@ def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
     return np.asarray(np.log(priors), np.float32)
 
 
-def probabilities(scores: Scores, priors: Floats) -> Floats:
-    """Return (faces,) probabilities, supposing that the face is one of the catalog's."""
-    logits = SCALE * scores.strength**STRENGTH_POWER * scores.similarity + priors
+def log_odds(similarity: Floats, strength: float, priors: Floats) -> Floats:
+    """Return (faces,) log odds from the matcher's similarities and the strength of its evidence."""
+    return np.asarray(SCALE * strength**STRENGTH_POWER * similarity + priors)
+
+
+def softmax(logits: Floats) -> Floats:
+    """Return probabilities, supposing that the face is one of these."""
     odds: Floats = np.exp(np.maximum(logits - logits.max(), -700), dtype=np.float64)
     return odds / float(odds.sum())
 
 
-def verdict(probability: float, similarity: float) -> Verdict:
-    """Judge the best match by its lead over the others, and by how close it is in itself."""
-    if similarity < LIKELY_SIMILARITY:
+def verdict(probability: float, similarity: float | None, script: str | None) -> Verdict:
+    """Judge the best match by its lead over the others and, if known, by how close it is."""
+    closeness = 1 if similarity is None else similarity
+    if closeness < LIKELY_SIMILARITY or script not in ("latin", None):
         return "closest"
-    sure = probability >= CONFIDENT_PROBABILITY and similarity >= CONFIDENT_SIMILARITY
+    sure = probability >= CONFIDENT_PROBABILITY and closeness >= CONFIDENT_SIMILARITY
     return "confident" if sure else "likely"

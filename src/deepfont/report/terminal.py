@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
+from deepfont.fonts.faces import Face
+from deepfont.report.table import print_table
 from deepfont.report.text import printable
 from deepfont.results import Font, Match, Result
 
@@ -16,6 +16,7 @@ VERDICTS = {
     "likely": ("likely", "yellow"),
     "closest": ("closest: probably not in the catalog, these are lookalikes", "red"),
 }
+HEADS = "Family", "Style", "Probability", "Stands in for", "License"
 MOST_NAMES = 3  # Noto Sans has 151 aliases
 
 
@@ -30,7 +31,7 @@ def print_tables(results: Iterable[Result]) -> None:
             console.print(name + Text(": no text found"), soft_wrap=True)
         for font in result.fonts:
             console.print(Text.assemble(name, ": ", _summary(font)), soft_wrap=True)
-            console.print(_table(font.matches))
+            print_table(HEADS, map(_cells, font.matches), left=(0, 1, 3, 4))
             for label, value in _details(font.matches[0]):
                 console.print(
                     Text.assemble((f"{label:<16}", "dim"), printable(value)), soft_wrap=True
@@ -40,33 +41,25 @@ def print_tables(results: Iterable[Result]) -> None:
 def _summary(font: Font) -> Text:
     best, line = font.matches[0], font.lines[0]
     verdict, color = VERDICTS[font.verdict]
-    if line.script != "latin":
+    if line.script not in ("latin", None):
         verdict = "closest: these are not Latin letters, so the matches are guesses"
     return Text.assemble(
-        (printable(f"{best.family} {best.style}"), "bold"),
-        f", {line.size_px:.0f} px, {line.color} (",
+        (printable(Face(best.family, best.style).name), "bold"),
+        f", {line.size_px:.0f} px" if line.size_px else "",
+        f", {line.color} (",
         (verdict, color),
         ")",
     )
 
 
-def _table(matches: tuple[Match, ...]) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    table.add_column("Family", overflow="fold")
-    table.add_column("Style", overflow="fold")
-    table.add_column("Probability", justify="right")
-    table.add_column("Stands in for", overflow="fold")
-    table.add_column("License", overflow="fold")
-    for match in matches:
-        cells = (
-            match.family,
-            f"{match.style} {match.weight}",
-            f"{match.probability:.1%}",
-            ", ".join(match.stands_in_for),
-            re.sub(r" WITH \S+", " with exception", match.license or ""),
-        )
-        table.add_row(*(Text(printable(cell)) for cell in cells))
-    return table
+def _cells(match: Match) -> list[str]:
+    return [
+        match.family,
+        f"{match.style} {match.weight}" if match.style else "",
+        f"{match.probability:.1%}",
+        ", ".join(match.stands_in_for),
+        re.sub(r" WITH \S+", " with exception", match.license or ""),
+    ]
 
 
 def _details(match: Match) -> list[tuple[str, str]]:

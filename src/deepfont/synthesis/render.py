@@ -63,7 +63,7 @@ def rasterize(
     raster.extents = hb.RasterExtents(0, 0, width, height, width)
     for glyph, x, y in layout.glyphs:
         left = xx * x + xy * y + dx
-        if left < width + xx / 2:
+        if -4 * xx < left < width + xx:  # swashes reach far, but not further
             raster.transform = (*linear, round(left) if snap else left, yx * x + yy * y + dy)
             raster.draw_glyph(font, glyph)
     return np.frombuffer(raster.render().buffer, np.uint8).reshape(shape)

@@ -7,6 +7,7 @@ from deepfont.fonts.faces import Face
 from deepfont.training.encoder.batches import Batch
 from deepfont.training.encoder.losses import Objective
 from deepfont.training.encoder.network import Network
+from deepfont.training.hardware import has_bfloat16
 
 MUON_RATE = 0.015
 ADAM_RATE = 3e-3
@@ -25,7 +26,7 @@ class Trainer(nn.Module):
         self.network = Network()
         self.objective = Objective(faces)
         self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self._bfloat16 = _has_bfloat16(device)
+        self._bfloat16 = has_bfloat16(device)
 
         # Muon takes matrices, so it is given flat views of the hidden layers' kernels.
         kernels = [weight for weight in self.network.parameters() if weight.ndim == 4][1:]
@@ -58,11 +59,3 @@ class Trainer(nn.Module):
 def _flat(kernel: Tensor) -> Tensor:
     """View a channels-last kernel as (outputs, inputs)."""
     return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Emulated bfloat16 is slower than float32, so it is used only where the hardware has it."""
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    features = torch.cpu.get_capabilities()
-    return any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))

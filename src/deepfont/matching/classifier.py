@@ -1,0 +1,63 @@
+"""The DeepFont classifier, run from its ONNX export: the paper's 15 patches vote."""
+
+from pathlib import Path
+
+import numpy as np
+
+from deepfont.catalog.classes import FEATURES_FILE, ONNX_FILE, Classes
+from deepfont.encoder.patches import find_line, tight_line, voting_patches
+from deepfont.encoder.runtime import open_session
+from deepfont.errors import ModelError
+from deepfont.fonts.faces import Face
+from deepfont.imaging.pixels import Floats, Pixels
+from deepfont.matching.choices import choose_faces
+from deepfont.matching.engine import Ranking, Sighting
+
+
+class Classifier:
+    """A model folder that `deepfont train` wrote. Its evidence is a sum of softmax vectors."""
+
+    def __init__(self, folder: Path) -> None:
+        classes = Classes.load(folder)
+        self.faces, self.families = classes.faces, classes.families
+        try:
+            self._session = open_session(folder / ONNX_FILE)
+        except Exception as error:  # ONNX Runtime's errors share no base class
+            raise ModelError(f"{folder / ONNX_FILE}: missing or damaged") from error
+        self._input, self._output = self._session.get_inputs()[0], self._session.get_outputs()[0]
+        if self._output.shape[-1] != len(self.faces):
+            raise ModelError(f"{folder}: {ONNX_FILE} is not for the fonts that the folder lists")
+
+    def read(self, crop: Pixels) -> Sighting[Floats] | None:
+        """Classify the patches of the line in a crop, if it has one."""
+        if not (found := find_line(crop)):
+            return None
+        ink, box = found
+        patches = voting_patches(tight_line(ink, box)).astype(np.float32)
+        (votes,) = self._session.run([self._output.name], {self._input.name: patches})
+        return Sighting(votes.sum(0), box, ink)
+
+    def score(self, evidence: Floats) -> Ranking:
+        """Rank the faces by their mean probability."""
+        return Ranking(np.log(evidence + 1e-30))
+
+    def em_scale(self, face: int) -> float:
+        """The classifier measures no sizes, so there is nothing to correct."""
+        return 1.0
+
+
+def similar_fonts(folder: Path, name: str, top: int) -> tuple[Face, list[tuple[Face, float]]]:
+    """Return the named font, and the `top` others with the nearest mean fc7 vectors.
+
+    A family's name stands for its most regular face, and its other faces are left out.
+    """
+    classes = Classes.load(folder)
+    faces, own = classes.faces, choose_faces(classes.faces, classes.families, [name])
+    try:
+        features = np.load(folder / FEATURES_FILE, allow_pickle=False).reshape(len(faces), -1)
+    except (OSError, ValueError, EOFError) as error:
+        raise ModelError(f"{folder / FEATURES_FILE}: missing or damaged") from error
+    anchor = min(own, key=lambda n: (bool(faces[n].italic), abs((faces[n].weight or 400) - 400)))
+    distances = np.linalg.norm(features - features[anchor], axis=1)
+    nearest = [number for number in distances.argsort().tolist() if number not in own]
+    return faces[anchor], [(faces[number], float(distances[number])) for number in nearest[:top]]

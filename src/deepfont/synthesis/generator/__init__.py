@@ -1,0 +1,1 @@
+"""`deepfont synth`: folders of text images, with the options of trdg."""
