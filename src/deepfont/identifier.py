@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from deepfont.catalog.classes import RECORD_FILE
-from deepfont.errors import ImageError
+from deepfont.encoder.runtime import ENCODER_FILE
+from deepfont.errors import ImageError, ModelError
 from deepfont.files import DATA
 from deepfont.imaging.ink import ink_color
 from deepfont.imaging.loading import ImageSource, load_image
@@ -34,10 +35,7 @@ class FontIdentifier:
     def __init__(
         self, model: str | os.PathLike[str] | None = None, *, families: Iterable[str] = ()
     ) -> None:
-        folder = DATA if model is None else Path(model)
-        engine: Engine[Any] = (
-            Classifier(folder) if (folder / RECORD_FILE).exists() else GlyphMatcher.load(folder)
-        )
+        engine = _open_engine(DATA if model is None else Path(model))
         names = [families] if isinstance(families, str) else list(families)
         chosen = choose_faces(engine.faces, engine.families, names) if names else None
         self._engine, self._chosen = engine, np.array(chosen or range(len(engine.faces)))
@@ -92,6 +90,14 @@ class FontIdentifier:
             tuple(replace(match, probability=round(match.probability, 4)) for match, _ in ranked),
             (line,),
         )
+
+
+def _open_engine(folder: Path) -> Engine[Any]:
+    if (folder / RECORD_FILE).exists():
+        return Classifier(folder)
+    if (folder / ENCODER_FILE).exists():
+        return GlyphMatcher.load(folder)
+    raise ModelError(f"{folder}: not a finished model; it has no {RECORD_FILE} or {ENCODER_FILE}")
 
 
 def _path(image: ImageSource) -> str | None:

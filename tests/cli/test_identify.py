@@ -69,7 +69,7 @@ def test_a_wrong_call_exits_with_2(run, words):
 def test_a_folder_that_is_no_model_gets_a_clear_error(run, line):
     result = run("identify", "--model", line.parent, line)
     assert result.exit_code == 1
-    assert "encoder.onnx: no such file" in result.stderr
+    assert "not a finished model" in result.stderr
 
 
 def test_a_name_need_not_fit_the_terminal(line):

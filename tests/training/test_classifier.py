@@ -155,9 +155,9 @@ def test_adaptation_freezes_cu_and_an_interrupted_run_resumes(
         patch.setattr(fitting, "say", stop_at_the_second_epoch)
         with pytest.raises(KeyboardInterrupt):
             train(fonts, output, options, real)
-    before = json.loads((output / "checkpoints/classifier.json").read_text())
+    before = json.loads((output / fitting.CHECKPOINTS / "classifier.json").read_text())
     scae = networks.autoencoder(SIZES["small"])
-    scae.load_weights(max((output / "checkpoints").glob("scae-*.h5")))
+    scae.load_weights(max((output / fitting.CHECKPOINTS).glob("scae-*.h5")))
     with pytest.raises(ModelError, match="another 'batch'"):
         train(fonts, output, Options(epochs=3, batch=8, per_font=32), real)
 

@@ -33,7 +33,7 @@ def tight_line(ink: Gray, box: Box) -> Gray:
 
 def cut_patch(line: Gray, rng: Random, squeeze: float = SQUEEZE) -> Gray:
     """Squeeze a line's width by `squeeze`, and cut a (PATCH, PATCH) square anywhere along it."""
-    span = round(PATCH * squeeze)
+    span = round(len(line) * squeeze)
     start = rng.randint(*sorted((0, line.shape[1] - span)))
     if start <= 0 < (spare := span - line.shape[1]):
         ground = (ground_level(line),)

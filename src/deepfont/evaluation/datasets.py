@@ -30,7 +30,7 @@ from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase
 Numbers = NDArray[np.integer[Any]]
 
 SHORTEST_TEXT = 8  # characters; the paper draws long words
-EXCERPT = math.ceil(PATCH * SQUEEZE / ASPECT[0])  # all of a line that one patch can come from
+EXCERPT = math.ceil(1.2 * PATCH * SQUEEZE / ASPECT[0])  # enough for a patch, also with margins
 OPEN_FONTS = 4096  # more than AdobeVFR's 2,383
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.encoder.patches import PATCH, cut_patch, find_line, tight_line
+from deepfont.encoder.strip import to_strip
 from deepfont.errors import DataError, ImageError
 from deepfont.evaluation.datasets import Dataset, Numbers
 from deepfont.imaging.ink import ground_level
@@ -19,6 +20,8 @@ from deepfont.imaging.loading import load_named
 from deepfont.imaging.pixels import Gray
 from deepfont.synthesis.paper import degrade, draw_tracking, some_steps
 from deepfont.training.classifier.options import Options
+
+MOST_MARGIN = 0.1  # of a line's height; blur, noise and tilt all keep its crop from being tight
 
 Batch = tuple[NDArray[Any], NDArray[Any]]
 
@@ -65,7 +68,10 @@ class Patches(keras.utils.PyDataset):  # type: ignore[misc]
         line = self._dataset.excerpt(number, rng, tracking, held_out=held_out)
         if line is None:
             raise ImageError(f"a blank image of {self._dataset.face_of(number).name}")
-        patch = cut_patch(degrade(line, steps, rng), rng)
+        if steps:  # as at test time, when a degraded line is cropped and its contrast stretched
+            line = degrade(_loosened(line, rng), steps, rng)
+            line = to_strip(line, len(line))
+        patch = cut_patch(line, rng)
         return patch if held_out else _jitter(patch, self._options, rng)
 
 
@@ -92,6 +98,12 @@ class Reconstructions(keras.utils.PyDataset):  # type: ignore[misc]
             if found:
                 patches[place, ..., 0] = cut_patch(tight_line(*found), rng)
         return patches, patches / np.float32(255)
+
+
+def _loosened(line: Gray, rng: Random) -> Gray:
+    above, below = (round(MOST_MARGIN * len(line) * rng.random() ** 2) for _ in range(2))
+    ground = (ground_level(line),)
+    return cv2.copyMakeBorder(line, above, below, 0, 0, cv2.BORDER_CONSTANT, None, ground)
 
 
 def _jitter(patch: Gray, options: Options, rng: Random) -> Gray:

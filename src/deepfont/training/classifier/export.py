@@ -15,12 +15,16 @@ from deepfont.encoder.patches import PATCH
 from deepfont.errors import ModelError
 from deepfont.files import replacing, write_bytes
 from deepfont.training.classifier.batches import Patches
+from deepfont.training.classifier.fitting import CHECKPOINTS
 from deepfont.training.classifier.networks import with_features
 
 
 def check_unused(folder: Path) -> None:
-    """Refuse to write over a finished model."""
-    if (folder / RECORD_FILE).exists():
+    """Refuse to write over a model, unless it is the half-written one of an interrupted run."""
+    names = (
+        [RECORD_FILE] if (folder / CHECKPOINTS).exists() else [RECORD_FILE, KERAS_FILE, ONNX_FILE]
+    )
+    if any((folder / name).exists() for name in names):
         raise ModelError(f"{folder} already holds a model; choose another folder, or delete it")
 
 

@@ -27,7 +27,7 @@ def draw_curves(histories: dict[str, History], path: Path) -> None:
         for key, label in ((metric, "training"), (f"val_{metric}", "held out")):
             axes.plot(range(1, len(history) + 1), [e[key] for e in history], ".-", label=label)
         axes.set(title=f"{stage}: {metric} on single patches", xlabel="epoch")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.legend()
     with replacing(path) as draft:
         figure.savefig(draft, dpi=120)

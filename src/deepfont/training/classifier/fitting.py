@@ -16,7 +16,7 @@ from deepfont.report.progress import say
 from deepfont.training.classifier.options import Options
 from deepfont.training.hardware import has_bfloat16
 
-CHECKPOINTS = "checkpoints"
+CHECKPOINTS = "deepfont-checkpoints"  # deleted at the end, so no user's folder may have its name
 FREE_TO_CHANGE = ("epochs", "patience")  # when a run is resumed
 MOMENTUM = 0.9
 # The paper's 0.0005 is added to the gradient, where momentum multiplies it; Keras's is not.
