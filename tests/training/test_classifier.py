@@ -182,6 +182,7 @@ def test_the_schedule_follows_the_held_out_loss(tmp_path):
     assert fitting.rate_factor(history(3, 2, 2, 2, 2), 50) == 1
     assert fitting.rate_factor(history(3, 2, 2, 2, 2, 2, 1), 50) == pytest.approx(0.1)
     assert fitting.rate_factor(history(3, 2, 1), 4) == pytest.approx(0.1)
+    assert [fitting.rate_factor(history(*[1] * n), 2) for n in (0, 1)] == pytest.approx([1, 0.1])
     assert not fitting.finished(history(3, 1, 2), epochs=50, patience=2)
     assert fitting.finished(history(3, 1, 2, 2), epochs=50, patience=2)
     assert fitting.best_epoch(history(3, 1, 2, 2)) == 1

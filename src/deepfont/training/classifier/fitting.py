@@ -65,7 +65,7 @@ def rate_factor(history: History, epochs: int) -> float:
         waited = 0 if record["val_loss"] < best else waited + 1
         best = min(best, record["val_loss"])
         plateaus += waited > 0 and waited % PLATEAU == 0
-    return 0.1 ** max(plateaus, len(history) >= (1 - LAST_SHARE) * epochs)
+    return 0.1 ** max(plateaus, len(history) >= max(1, int((1 - LAST_SHARE) * epochs)))
 
 
 @dataclass(frozen=True)
