@@ -13,7 +13,7 @@ from rich.progress import Progress
 from deepfont.errors import DeepFontError, ModelError
 from deepfont.files import replacing, write_bytes
 from deepfont.report.progress import say
-from deepfont.training.classifier.options import Options
+from deepfont.training.classifier.options import SIZES, Options
 from deepfont.training.hardware import has_bfloat16
 
 CHECKPOINTS = "deepfont-checkpoints"  # deleted at the end, so no user's folder may have its name
@@ -21,6 +21,7 @@ FREE_TO_CHANGE = ("epochs", "patience")  # when a run is resumed
 MOMENTUM = 0.9
 # The paper's 0.0005 is added to the gradient, where momentum multiplies it; Keras's is not.
 WEIGHT_DECAY = 0.0005 / (1 - MOMENTUM)
+LONGEST_GRADIENT = 1.0  # unclipped, the first steps on 36,864 inputs can kill the paper's fc6
 PLATEAU = 4  # epochs without a better held-out loss, after which the rate is divided by 10
 LAST_SHARE = 0.25  # of the epochs run at a tenth of the rate even if no plateau came
 
@@ -88,8 +89,11 @@ class Stage:
     ) -> History:
         """Train from the last finished epoch, and leave the model with its best epoch's weights."""
         classifies = len(model.output_shape) == 2
+        limit = None if SIZES[self.options.size].quick else LONGEST_GRADIENT
         model.compile(
-            keras.optimizers.SGD(self.rate, MOMENTUM, self.options.nesterov, WEIGHT_DECAY),
+            keras.optimizers.SGD(
+                self.rate, MOMENTUM, self.options.nesterov, WEIGHT_DECAY, global_clipnorm=limit
+            ),
             "sparse_categorical_crossentropy" if classifies else "mse",
             metrics=["accuracy"] if classifies else None,
         )
