@@ -1,5 +1,7 @@
 """Errors that a user can act on. Each message is one line that names the cause."""
 
+from pathlib import Path
+
 
 class DeepFontError(Exception):
     """The base of every error that deepfont raises on purpose."""
@@ -19,3 +21,9 @@ class ModelError(DeepFontError):
 
 class DataError(DeepFontError):
     """A data set, word list or choice of fonts cannot be used."""
+
+
+def check_format(path: Path, version: int, newest: int) -> None:
+    """Refuse a stored file whose format `version` is past the `newest` that this release reads."""
+    if version > newest:
+        raise ModelError(f"{path}: made by a later release; upgrade deepfont")

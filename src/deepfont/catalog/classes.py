@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from deepfont.errors import ModelError
+from deepfont.errors import ModelError, check_format
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import pack_families, unpack_families
@@ -42,8 +42,7 @@ class Classes:
         path = folder / RECORD_FILE
         try:
             record = json.loads(path.read_bytes())
-            if record["format"] > FORMAT_VERSION:
-                raise ModelError(f"{path}: made by a later release; upgrade deepfont")
+            check_format(path, record["format"], FORMAT_VERSION)
             faces = [Face(**font) for font in record["fonts"]]
             families = unpack_families(record["families"])
             return cls(faces, {f.family: families[f.family] for f in faces}, record["training"])

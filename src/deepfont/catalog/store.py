@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.errors import ModelError
+from deepfont.errors import ModelError, check_format
 from deepfont.files import replacing
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import pack_families, unpack_families
@@ -58,8 +58,7 @@ class Catalog:
         try:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
                 header = json.loads(arrays["header"].tobytes())
-                if header["format"] > FORMAT_VERSION:
-                    raise ModelError(f"{path}: made by a later release; upgrade deepfont")
+                check_format(path, header["format"], FORMAT_VERSION)
                 return cls(
                     header["encoder"],
                     [Face(*face) for face in header["faces"]],

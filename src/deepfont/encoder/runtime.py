@@ -7,7 +7,7 @@ from typing import Any
 
 from deepfont.encoder.columns import Columns
 from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
-from deepfont.errors import ModelError
+from deepfont.errors import ModelError, check_format
 from deepfont.imaging.pixels import Gray
 
 ENCODER_FILE = "encoder.onnx"
@@ -39,8 +39,7 @@ class Encoder:
             version = int(self._session.get_modelmeta().custom_metadata_map[FORMAT_KEY])
         except Exception as error:  # ONNX Runtime's errors share no base class
             raise ModelError(f"{path}: not a deepfont encoder, or damaged") from error
-        if version > FORMAT_VERSION:
-            raise ModelError(f"{path}: made by a later release; upgrade deepfont")
+        check_format(path, version, FORMAT_VERSION)
         self.height: int = self._session.get_inputs()[0].shape[2]
         self.fingerprint = f"{zlib.crc32(model):08x}"
         """Descriptors can be compared only if encoders with the same fingerprint made them."""

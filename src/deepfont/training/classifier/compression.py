@@ -64,7 +64,8 @@ def compress(
     if lossless:
         trained = networks.classifier(size._replace(rank=None), fonts, compute_type())
         _fill(trained, original, {"fc6": kernel})
-        networks.freeze_cu(trained, frozen=bool(classes.training["unlabelled"]))
+        if classes.training["unlabelled"]:
+            networks.freeze_cu(trained)
         begin_run(output / CHECKPOINTS, {**record, "model": str(model.resolve())})
         with progress_bars() as progress:
             rate = RATE_SHARE * options.rate

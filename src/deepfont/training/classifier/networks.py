@@ -50,10 +50,10 @@ def copy_layers(source: keras.Model, target: keras.Model, names: list[str]) -> N
         target.get_layer(name).set_weights(source.get_layer(name).get_weights())
 
 
-def freeze_cu(model: keras.Model, *, frozen: bool) -> None:
-    """Keep training from changing Cu, or allow it."""
+def freeze_cu(model: keras.Model) -> None:
+    """Keep training from changing Cu."""
     for name in CU_LAYERS:
-        model.get_layer(name).trainable = not frozen
+        model.get_layer(name).trainable = False
 
 
 def with_features(model: keras.Model) -> keras.Model:

@@ -90,5 +90,5 @@ def _adapt(
     patches, wanted = checks[0]
     figures.draw_reconstructions(wanted, scae.predict_on_batch(patches), output / "scae.png")
     networks.copy_layers(scae, model, networks.CU_LAYERS)
-    networks.freeze_cu(model, frozen=True)
+    networks.freeze_cu(model)
     return history

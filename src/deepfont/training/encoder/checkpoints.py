@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Tensor
 
-from deepfont.errors import ModelError
+from deepfont.errors import ModelError, check_format
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face
 from deepfont.training.encoder.trainer import Trainer
@@ -84,8 +84,7 @@ def _read(path: Path) -> tuple[dict[str, Tensor], Position]:
     try:
         with safe_open(path, "pt") as file:
             header = json.loads(file.metadata()["deepfont"])
-            if header.pop("format") > FORMAT_VERSION:
-                raise ModelError(f"{path}: made by a later release; upgrade deepfont")
+            check_format(path, header.pop("format"), FORMAT_VERSION)
             names = file.keys()
             return {name: file.get_tensor(name).clone() for name in names}, Position(**header)
     except (OSError, SafetensorError, LookupError, TypeError, ValueError) as error:
