@@ -38,14 +38,15 @@ def batches(font_set, tmp_path_factory):
 @pytest.fixture
 def new_trainer(font_set):
     torch.manual_seed(0)
-    return lambda: Trainer([file.face for file in font_set.files], torch.device("cpu"))
+    faces = [file.face for file in font_set.files]
+    return lambda size="small": Trainer(faces, size, torch.device("cpu"))
 
 
 def test_labels_sit_on_their_letters(typeface):
     for seed in range(20):
         sample = text_sample(typeface("Roboto-Black"), "l  l  l", Random(seed), {Medium.VECTOR: 1})
-        _, log_ascent, left, right = sample.geometry
-        row = sample.strip[round(((left + right) / 2 - np.exp(log_ascent) / 2) * HEIGHT)]
+        _, log_ascent, baseline = sample.geometry[1]
+        row = sample.strip[round((baseline - np.exp(log_ascent) / 2) * HEIGHT)]
         levels = {"l": [], " ": []}
         for kind, column in sample.characters:
             levels[ALPHABET[kind]].append(int(row[int((column + 0.5) * COLUMN_WIDTH)]))
@@ -63,8 +64,9 @@ def test_groups_gather_lookalikes(font_set):
         for n, file in enumerate(font_set.files * 100)
     ]
     families = {file.face.family: font_set.families["Roboto"] for file in files}
-    planner = Planner(type(font_set)(files, families, []), seed=0)
-    for group in planner.plan(0, torch.eye(3).repeat(100, 1)).groups:
+    planner = Planner(type(font_set)(files, families, []), groups=3, seed=0)
+    planner.observe(torch.eye(3).repeat(100, 1))
+    for group in planner.plan(0).groups:
         assert sum(face % 3 == group[0] % 3 for face in group) >= 0.75 * len(group)
 
 
@@ -88,7 +90,7 @@ def test_a_resumed_run_takes_the_same_steps(new_trainer, batches, tmp_path):
 
 
 def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
-    trainer = new_trainer()
+    trainer = new_trainer(checkpoints.stored_size(SHIPPED_WEIGHTS))
     checkpoints.start_from(SHIPPED_WEIGHTS, trainer, "other faces")
     crop = np.asarray(draw(mode="L", ink=255, ground=0).crop((0, 20, 320, 20 + HEIGHT)))
     with torch.no_grad():

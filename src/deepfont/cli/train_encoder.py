@@ -37,6 +37,12 @@ from deepfont.report.progress import say
     type=FILE,
     help="Begin with an earlier run's weights.safetensors, not with random weights.",
 )
+@click.option(
+    "--size",
+    type=click.Choice(["small", "base"]),
+    default="base",
+    help="Of a new network; small does half the work. Earlier weights keep their size.",
+)
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if present]")
 @click.option("--workers", type=click.IntRange(min=0), help="Processes that draw the samples.")
 @click.option("--seed", type=int, default=0, help="For the first weights and the samples.")

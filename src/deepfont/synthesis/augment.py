@@ -59,9 +59,56 @@ def print_and_scan(ink: Floats, rng: Random, em: float) -> Floats:
     peak = float(soft.max())
     soft += blur(noise(rng, ink.shape), 0.7) * (peak * rng.uniform(0.02, 0.25))
     steepness = 100 if rng.random() < 0.5 else rng.uniform(1.3, 4)
-    level = peak * rng.triangular(0.25, 0.62, 0.42)
+    level = peak * rng.triangular(0.2, 0.64, 0.42)
     printed: Floats = np.clip((soft - level) * steepness + 0.5, 0, 1)
     return printed
+
+
+def halftone(pixels: Floats, rng: Random, em: float) -> Floats:
+    """Print gray ink on a tint as a screen of dots, and scan it."""
+    period = max(2.2, em * rng.uniform(0.04, 0.09))
+    down, across = (np.sin(np.arange(n, dtype=np.float32) * (6.3 / period)) for n in pixels.shape)
+    tint = max(0, rng.uniform(-0.3, 0.3))
+    tones = tint + pixels * (rng.uniform(0.7, 1.05) - tint)
+    dots: Floats = np.clip((tones - 0.5 - 0.5 * np.outer(down, across)) * 4 + 0.5, 0, 1)
+    return blur(dots, period * rng.uniform(0.2, 0.4))
+
+
+def show_through(pixels: Floats, rng: Random, em: float) -> Floats:
+    """Let the other side of the sheet show, mirrored and soft."""
+    back = np.roll(pixels[:, ::-1], rng.randrange(len(pixels)), axis=0)
+    return _over(pixels, blur(back, 0.4 + em * rng.uniform(0, 0.04)) * rng.uniform(0.08, 0.35))
+
+
+def wear(ink: Floats, rng: Random, em: float) -> Floats:
+    """Take flakes out of the ink and leave specks on the ground."""
+    grain = blur(noise(rng, ink.shape), 0.5 + em * rng.uniform(0, 0.025))
+    grain *= 2 / float(grain.std())
+    flakes = np.clip(grain - rng.uniform(2, 4), 0, 1)
+    specks = np.clip(-grain - rng.uniform(4, 7), 0, 1)
+    worn: Floats = np.maximum(ink * (1 - flakes), specks)
+    return worn
+
+
+def mottle(ink: Floats, rng: Random) -> Floats:
+    """Fill the letters with a texture or a gradient."""
+    fill = picture(rng, ink.shape) if rng.random() < 0.6 else ramp(rng, ink.shape)
+    return ink * (1 - fill * rng.uniform(0.2, 0.7))
+
+
+def emboss(ink: Floats, rng: Random, em: float) -> Floats:
+    """Raise or carve the letters: one side of each stroke is lit, and the other in shadow."""
+    right, down = (em * rng.uniform(-0.035, 0.035) for _ in range(2))
+    relief = (shifted(ink, right, down) - shifted(ink, -right, -down)) * rng.uniform(0.1, 0.3)
+    embossed: Floats = 0.3 + ink * rng.uniform(0.15, 0.45) + relief
+    return embossed
+
+
+def expose(pixels: Floats, rng: Random) -> Floats:
+    """Clip the highlights, which swells bright letters and starves dark ones."""
+    gain, peak = rng.uniform(1.1, 1.9), float(pixels.max())
+    exposed: Floats = np.clip(pixels * gain - rng.choice([0, peak * (gain - 1) * 0.6]), 0, peak)
+    return exposed
 
 
 def add_neighbors(ink: Floats, rng: Random, leading: float) -> Floats:

@@ -6,19 +6,19 @@ import numpy as np
 
 from deepfont.imaging.pixels import Floats, Gray
 from deepfont.synthesis import augment
-from deepfont.synthesis.framing import Medium, frame
+from deepfont.synthesis.framing import Medium, choose_bend, frame
 from deepfont.synthesis.render import Placement, Rendering, rasterize, rasterize_hinted
 from deepfont.synthesis.shaping import Layout, Typeface
 from deepfont.synthesis.textures import picture
 
 CLEAN_MEDIA = {Medium.VECTOR: 92, Medium.SCREEN: 8}
 ALL_MEDIA = {
-    Medium.VECTOR: 33,
-    Medium.SCREEN: 17,
+    Medium.VECTOR: 25,
+    Medium.SCREEN: 18,
     Medium.BITONAL: 5,
-    Medium.SCAN: 15,
-    Medium.PHOTO: 14,
-    Medium.ARTWORK: 16,
+    Medium.SCAN: 18,
+    Medium.PHOTO: 21,
+    Medium.ARTWORK: 13,
 }
 
 
@@ -34,13 +34,18 @@ def draw_crop(
     tracking = rng.choices([0, rng.uniform(-0.04, 0.06), rng.uniform(0.05, 0.3)], [74, 19, 7])[0]
     hinted = medium.on_pixel_grid and rng.random() < 0.7
     layout = typeface.shape(text, tracking, ligatures=not hinted and rng.random() < 0.85)
-    placement, shape = frame(layout, medium, rng, aspect)
+    bend = choose_bend(medium, rng)
+    placement, shape = frame(layout, medium, rng, aspect, bend)
     if hinted:
-        coverage = rasterize_hinted(layout, placement, shape)
+        smooth = medium is Medium.SCREEN or rng.random() < 0.5
+        coverage = rasterize_hinted(layout, placement, shape, smooth=smooth)
     else:
-        coverage = rasterize(layout, placement, shape, snap=rng.random() < 0.3)
+        embolden = rng.uniform(0, 0.016) if media is ALL_MEDIA and rng.random() < 0.12 else 0
+        snap = rng.random() < 0.3
+        coverage = rasterize(layout, placement, shape, snap=snap, bend=bend, embolden=embolden)
     ink = _add_clutter(np.multiply(coverage, 1 / 255, dtype=np.float32), layout, placement, rng)
-    return Rendering(_store(_reproduce(ink, medium, placement.yy, rng), rng), layout, placement)
+    pixels = _store(_reproduce(ink, medium, placement.yy, rng), rng)
+    return Rendering(pixels, layout, placement, bend)
 
 
 def draw_texture(rng: Random, shape: tuple[int, int]) -> Gray:
@@ -76,18 +81,14 @@ def _add_clutter(ink: Floats, layout: Layout, placement: Placement, rng: Random)
 
 def _reproduce(ink: Floats, medium: Medium, em: float, rng: Random) -> Floats:
     if medium is Medium.SCAN:
-        pixels = augment.print_and_scan(ink, rng, em)
-        if rng.random() < 0.5:
-            pixels = augment.blur(augment.on_picture(pixels, rng, rng.uniform(0, 0.2)), 0.6)
-        return pixels
+        return _scan(ink, em, rng)
     if medium is Medium.BITONAL:
         return augment.two_tones(ink, rng)
     if medium is Medium.PHOTO:
         return _photograph(ink, em, rng)
     if medium is Medium.ARTWORK:
-        outlined = rng.random() < 0.4
-        pixels = augment.with_shadow(ink, rng, em) if outlined else ink
-        pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.3 if outlined else 0.9))
+        pixels = _decorate(ink, em, rng, 0.55)
+        pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.9 if pixels is ink else 0.3))
         return augment.shade(pixels, rng, rng.uniform(0, 0.4))
     pixels = augment.subpixel_filter(ink) if rng.random() < 0.3 else ink
     pixels = augment.text_gamma(pixels, rng)
@@ -100,10 +101,36 @@ def _reproduce(ink: Floats, medium: Medium, em: float, rng: Random) -> Floats:
     return augment.shade(pixels, rng, rng.uniform(0, 0.35)) if rng.random() < 0.15 else pixels
 
 
+def _decorate(ink: Floats, em: float, rng: Random, chance: float) -> Floats:
+    kind = rng.random() / chance
+    if kind < 0.6:
+        return augment.with_shadow(ink, rng, em)
+    if kind < 0.8:
+        return augment.emboss(ink, rng, em)
+    return augment.mottle(ink, rng) if kind < 1 else ink
+
+
+def _scan(ink: Floats, em: float, rng: Random) -> Floats:
+    if em > 28 and rng.random() < 0.12:
+        return augment.halftone(ink, rng, em)
+    pixels = augment.print_and_scan(ink, rng, em)
+    if rng.random() < 0.2:
+        pixels = augment.wear(pixels, rng, em)
+    if rng.random() < 0.15:
+        pixels = augment.show_through(pixels, rng, em)
+    if rng.random() < 0.55:  # in grays, where the paper shows
+        pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.2))
+        pixels = augment.blur(pixels, rng.uniform(0.4, 0.9))
+    return pixels
+
+
 def _photograph(ink: Floats, em: float, rng: Random) -> Floats:
-    pixels = augment.with_shadow(ink, rng, em) if rng.random() < 0.15 else ink
-    pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.35))
-    pixels = augment.blur(pixels, 0.4 + em * rng.uniform(0, 0.19) ** 2)
+    printed = em > 30 and rng.random() < 0.3
+    pixels = _scan(ink, em, rng) if printed else _decorate(ink, em, rng, 0.3)
+    pixels = augment.on_picture(pixels, rng, rng.uniform(0, 0.6) ** 2)
+    pixels = augment.blur(pixels, 0.4 + em * rng.uniform(0, 0.2) ** 2)
+    if rng.random() < 0.25:
+        pixels = augment.expose(pixels, rng)
     if rng.random() < 0.2:
         pixels = augment.motion_blur(pixels, rng, 2 + int(em * rng.uniform(0, 0.06)))
     pixels = augment.shade(augment.text_gamma(pixels, rng), rng, rng.uniform(0, 0.5))

@@ -5,7 +5,7 @@ from enum import Enum
 from random import Random
 
 from deepfont.imaging.frames import MARGIN
-from deepfont.synthesis.render import Placement
+from deepfont.synthesis.render import STRAIGHT, Bend, Placement
 from deepfont.synthesis.shaping import Layout
 
 TALLEST = 80  # pixels; a larger line looks the same once it is reduced for reading
@@ -15,10 +15,10 @@ class Medium(Enum):
     """Where a crop comes from, with the range of its em in pixels."""
 
     VECTOR = 12, 110
-    SCREEN = 10, 22
+    SCREEN = 10, 24
     BITONAL = 15, 48
-    SCAN = 20, 60
-    PHOTO = 16, 60
+    SCAN = 16, 64
+    PHOTO = 14, 75
     ARTWORK = 18, 80
 
     @property
@@ -27,8 +27,18 @@ class Medium(Enum):
         return self in (Medium.SCREEN, Medium.BITONAL)
 
 
+def choose_bend(medium: Medium, rng: Random) -> Bend:
+    """Choose the curl of a page or a label, and the perspective of a camera."""
+    if medium is Medium.PHOTO and rng.random() < 0.7:
+        scale = rng.choice([1, 1, 2.5])
+        return Bend(*(rng.gauss(0, deviation * scale) for deviation in (0.04, 0.08, 0.07)))
+    if medium in (Medium.SCAN, Medium.ARTWORK) and rng.random() < 0.15:
+        return Bend(sag=rng.gauss(0, 0.03 if medium is Medium.SCAN else 0.12))
+    return STRAIGHT
+
+
 def frame(
-    layout: Layout, medium: Medium, rng: Random, aspect: float | None
+    layout: Layout, medium: Medium, rng: Random, aspect: float | None, bend: Bend = STRAIGHT
 ) -> tuple[Placement, tuple[int, int]]:
     """Choose where the line falls in a crop, and the crop's (height, width).
 
@@ -37,6 +47,8 @@ def frame(
     """
     left, top, right, bottom = layout.ink
     top, bottom = _vertical_extent(layout, rng) if aspect else (top, bottom)
+    room = abs(bend.sag) / 2 + abs(bend.taper) / 4
+    top, bottom = top - room, bottom + room
     above, below = _margins(rng, window=bool(aspect))
     top, bottom = top - above * (bottom - top), bottom + below * (bottom - top)
 
@@ -90,11 +102,15 @@ def _margins(rng: Random, *, window: bool) -> tuple[float, float]:
 def _distortion(medium: Medium, rng: Random) -> tuple[float, float, float]:
     """Return a stretch along the line, a shear and the baseline's slope.
 
-    Width and slant tell faces apart, so only a camera may change them much.
+    Width and slant tell faces apart, so only a camera, or now and then a designer or a sheet
+    feeder, may change them much.
     """
     if medium.on_pixel_grid:
-        return rng.gauss(1, 0.02), 0, 0
+        return rng.gauss(1, 0.025), 0, 0
     if medium is Medium.PHOTO:
-        return math.exp(rng.gauss(0, 0.07)), rng.gauss(0, 0.05), rng.gauss(0, 0.035)
+        scale = rng.choice([0.6, 1, 2.4])
+        stretch, shear = math.exp(rng.gauss(0, 0.08 * scale)), rng.gauss(0, 0.06 * scale)
+        return stretch, shear, rng.gauss(0, 0.035)
     tilted = rng.random() < (0.04 if medium is Medium.VECTOR else 0.4)
-    return rng.gauss(1, 0.008), 0, rng.gauss(0, 0.02) if tilted else 0
+    squeezed = medium is not Medium.VECTOR and rng.random() < 0.15
+    return rng.gauss(1, 0.06 if squeezed else 0.008), 0, rng.gauss(0, 0.02) if tilted else 0

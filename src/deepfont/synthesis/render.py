@@ -12,6 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 from deepfont.imaging.pixels import Gray
 from deepfont.synthesis.shaping import Layout
 
+MIDDLE = 0.3  # ems from a glyph's origin to its middle, both along and up
+
 
 class Placement(NamedTuple):
     """An affine map from a layout's ems to pixels: (xx x + xy y + dx, yx x + yy y + dy)."""
@@ -24,6 +26,25 @@ class Placement(NamedTuple):
     dy: float
 
 
+class Bend(NamedTuple):
+    """How a line departs from its placement between the ends of a crop, glyph by glyph."""
+
+    sag: float = 0.0
+    """Ems by which the baseline is lower at the ends than in the middle."""
+    taper: float = 0.0
+    """The log of how much taller the letters are at the right end than at the left."""
+    fan: float = 0.0
+    """How much more the letters lean at the right end than at the left."""
+
+    def at(self, along: float) -> tuple[float, float]:
+        """Return the letters' scale and the baseline's drop in ems, `along` from -0.5 to 0.5."""
+        scale = math.exp(self.taper * along)
+        return scale, self.sag * (4 * along**2 - 0.5) + (scale - 1) * MIDDLE
+
+
+STRAIGHT = Bend()
+
+
 @dataclass(frozen=True, slots=True)
 class Rendering:
     """A drawn line: (height, width) pixels, and where its characters are."""
@@ -31,6 +52,7 @@ class Rendering:
     pixels: Gray
     layout: Layout
     placement: Placement
+    bend: Bend = STRAIGHT
 
     @property
     def centers(self) -> list[float]:
@@ -49,11 +71,18 @@ def render_line(layout: Layout, em: float, margin: int = 1) -> Rendering:
 
 
 def rasterize(
-    layout: Layout, placement: Placement, shape: tuple[int, int], *, snap: bool = False
+    layout: Layout,
+    placement: Placement,
+    shape: tuple[int, int],
+    *,
+    snap: bool = False,
+    bend: Bend = STRAIGHT,
+    embolden: float = 0.0,
 ) -> Gray:
     """Draw unhinted outlines into (height, width) pixels.
 
     With `snap`, each glyph starts on a whole pixel, as many PDF viewers and toolkits have it.
+    `embolden` adds that many ems to each stem, for weights between a family's faces.
     """
     height, width = shape
     xx, yx, xy, yy, dx, dy = placement
@@ -61,15 +90,29 @@ def rasterize(
     linear = xx / units, yx / units, -xy / units, -yy / units
     raster = hb.RasterDraw()
     raster.extents = hb.RasterExtents(0, 0, width, height, width)
+    if embolden:
+        font = hb.Font(font.face)
+        font.set_var_coords_normalized(layout.typeface.font.get_var_coords_normalized())
+        font.synthetic_bold = embolden, embolden * 0.6, True
     for glyph, x, y in layout.glyphs:
-        left = xx * x + xy * y + dx
+        left, foot = xx * x + xy * y + dx, yx * x + yy * y + dy
         if -4 * xx < left < width + xx:  # swashes reach far, but not further
-            raster.transform = (*linear, round(left) if snap else left, yx * x + yy * y + dy)
+            if bend is not STRAIGHT:
+                along = (left + MIDDLE * xx) / width - 0.5
+                scale, drop = bend.at(along)
+                climb = yy * 8 * bend.sag * along * xx / width
+                lean = xy + yy * bend.fan * along
+                linear = xx / units, (yx + climb) / units, -lean / units, -yy * scale / units
+                left += (lean - xy) * MIDDLE
+                foot += yy * drop - climb * MIDDLE
+            raster.transform = (*linear, round(left) if snap else left, foot)
             raster.draw_glyph(font, glyph)
     return np.frombuffer(raster.render().buffer, np.uint8).reshape(shape)
 
 
-def rasterize_hinted(layout: Layout, placement: Placement, shape: tuple[int, int]) -> Gray:
+def rasterize_hinted(
+    layout: Layout, placement: Placement, shape: tuple[int, int], *, smooth: bool = True
+) -> Gray:
     """Draw level text as a screen does at small sizes, fitted to the pixels by FreeType.
 
     FreeType is given characters, not glyphs, so a line with ligatures or contextual forms is
@@ -81,6 +124,7 @@ def rasterize_hinted(layout: Layout, placement: Placement, shape: tuple[int, int
         return rasterize(layout, placement, shape, snap=True)
     image = Image.new("L", shape[::-1])
     draw = ImageDraw.Draw(image)
+    draw.fontmode = "L" if smooth else "1"
     try:
         font = ImageFont.truetype(
             io.BytesIO(typeface.data), placement.yy, typeface.index, "", ImageFont.Layout.BASIC

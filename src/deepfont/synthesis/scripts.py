@@ -24,6 +24,8 @@ BLOCKS = {
     ],
     "icons": [(0x2600, 0x27BF), (0xE000, 0xF8FF)],
 }
+# Real words are mostly of these, many of which Latin has too.
+COMMON = {"cyrillic": "оооееааиннттссррвлкмдпуя", "greek": "ααοοιεεττννσυρπκμληςάέίό"}
 FEWEST_CHARACTERS = 20  # a Latin font's stray mu and pi do not make it Greek
 PRIVATE_USE = 0xE000  # icons in an icon font, but small capitals and ligatures in a text font
 
@@ -52,6 +54,8 @@ class OtherScripts:
     def line(self, script: str, rng: Random, length: int) -> tuple[Typeface, str]:
         """Choose a font for `script`, and up to `length` characters that it can draw."""
         typeface, characters = rng.choice(self._sources[script])
+        if rng.random() < 0.7:
+            characters += COMMON.get(script, "") * 5
         text = "".join(
             " " if rng.random() < 0.12 else rng.choice(characters) for _ in range(length)
         )

@@ -21,6 +21,7 @@ from deepfont.training.encoder.samples import Sample, inverted, text_sample, tex
 LINE_LENGTH = 14  # characters: enough to fill the window in all but the narrowest faces
 SHUFFLE_BLOCK = 4  # shuffled in blocks, the letters that fit the window stay mostly the same
 FOREIGN_SAMPLES = 5
+GROUPS_A_ROUND = 4  # for each round of foreign, empty and flipped strips
 NO_FACE = -1
 
 
@@ -70,7 +71,8 @@ class Batches(Dataset[Batch]):
             for face in group:
                 samples += _two_views(self._typefaces[face], text, rng)
                 faces += [face, face]
-        extras = self._unreadable_samples(samples, rng)
+        rounds = max(1, len(plan.groups) // GROUPS_A_ROUND)
+        extras = [extra for _ in range(rounds) for extra in self._unreadable_samples(samples, rng)]
         return _stack(samples + extras, faces + [NO_FACE] * len(extras))
 
     def _unreadable_samples(self, latin: list[Sample], rng: Random) -> list[Sample]:
@@ -100,6 +102,10 @@ def _two_views(typeface: Typeface, text: str, rng: Random) -> list[Sample]:
             line = with_accents(line, rng, 0.35)
         if rng.random() < 0.25:
             line = rng.choice(LETTERS_AND_DIGITS) + line
+        if rng.random() < 0.08:  # justified, or in columns
+            line = line.replace(" ", " " * rng.randint(2, 4))
+        if media is ALL_MEDIA and rng.random() < 0.06:
+            line = line[: rng.randint(2, 6)]
         line = typeface.drawable(line).strip() or typeface.drawable(LETTERS_AND_DIGITS)
         views.append(text_sample(typeface, line, rng, media))
     return views

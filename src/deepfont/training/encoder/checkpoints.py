@@ -12,11 +12,12 @@ from torch import Tensor
 from deepfont.errors import ModelError, check_format
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face
+from deepfont.training.encoder.network import SHAPES
 from deepfont.training.encoder.trainer import Trainer
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 WEIGHTS_FILE = "weights.safetensors"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(slots=True)
@@ -40,14 +41,21 @@ def save_training(path: Path, trainer: Trainer, position: Position, *, optimizer
         for name, optimizer in trainer.optimizers.items():
             for number, state in optimizer.state_dict()["state"].items():
                 tensors |= {f"{name}/{number}/{key}": value for key, value in state.items()}
-    header = json.dumps({"format": FORMAT_VERSION, **asdict(position)})
+    header = json.dumps(
+        {"format": FORMAT_VERSION, "size": trainer.network.size, **asdict(position)}
+    )
     packed = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_bytes(path, save(packed, {"deepfont": header}))
 
 
+def stored_size(path: Path) -> str:
+    """Return the size of the network in a weights file or checkpoint."""
+    return _read(path)[2]
+
+
 def resume(path: Path, trainer: Trainer, faces: str) -> Position:
     """Restore an interrupted run on the same faces."""
-    tensors, position = _read(path)
+    tensors, position, _ = _read(path)
     if position.faces != faces:
         raise ModelError(
             f"{path}: this run was on other fonts; choose a new output folder, "
@@ -66,7 +74,7 @@ def resume(path: Path, trainer: Trainer, faces: str) -> Position:
 
 def start_from(path: Path, trainer: Trainer, faces: str) -> None:
     """Take the network of an earlier run, and its style vectors if it had the same faces."""
-    tensors, position = _read(path)
+    tensors, position, _ = _read(path)
     _load_weights(path, tensors, trainer, same_faces=position.faces == faces)
 
 
@@ -80,12 +88,13 @@ def _load_weights(
         raise ModelError(f"{path}: these weights are for another network") from error
 
 
-def _read(path: Path) -> tuple[dict[str, Tensor], Position]:
+def _read(path: Path) -> tuple[dict[str, Tensor], Position, str]:
     try:
         with safe_open(path, "pt") as file:
             header = json.loads(file.metadata()["deepfont"])
             check_format(path, header.pop("format"), FORMAT_VERSION)
-            names = file.keys()
-            return {name: file.get_tensor(name).clone() for name in names}, Position(**header)
+            size = header.pop("size", "small")  # format 1 had no other
+            names, _ = file.keys(), SHAPES[size]
+            return {name: file.get_tensor(name).clone() for name in names}, Position(**header), size
     except (OSError, SafetensorError, LookupError, TypeError, ValueError) as error:
         raise ModelError(f"{path}: not deepfont training weights, or damaged") from error

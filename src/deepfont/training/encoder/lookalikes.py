@@ -6,12 +6,12 @@ from random import Random
 
 from torch import Tensor
 
-from deepfont.fonts.faces import FontSet
+from deepfont.fonts.faces import Face, FontSet
 from deepfont.training.encoder.batches import Plan
 
-GROUPS = 3
 GROUP_SIZE = 16
-STRANGERS = 3  # in each group, so that unlike faces also stay apart
+STRANGERS = 2  # in each group, so that unlike faces also stay apart
+KIN = 3  # places in each group for another weight of one of its faces
 NEIGHBORHOOD = 64  # the nearest faces, from which a group's lookalikes are drawn
 MOST_OF_A_FAMILY = 2  # or its own weights would crowd out other designs
 
@@ -19,8 +19,10 @@ MOST_OF_A_FAMILY = 2  # or its own weights would crowd out other designs
 class Planner:
     """Plans each step's batch from the faces' current style vectors."""
 
-    def __init__(self, fonts: FontSet, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, fonts: FontSet, groups: int, seed: int) -> None:
+        self._groups, self._seed = groups, seed
+        self._nearest: list[list[int]] = []
+        self._kin = _next_weights([file.face for file in fonts.files])
         self._families = [file.face.family for file in fonts.files]
         sizes = Counter(self._families)
         # A family of 18 faces deserves more steps than a family of one, but not 18 times more.
@@ -32,21 +34,44 @@ class Planner:
         ]
         self._cumulative = list(accumulate(weights))
 
-    def plan(self, step: int, styles: Tensor) -> Plan:
-        """Choose the groups for `step`, given (faces, dims) unit style vectors."""
-        rng = Random(f"faces {self._seed} {step}")
-        groups = [self._group(rng, styles) for _ in range(GROUPS)]
-        return Plan(f"batch {self._seed} {step}", groups)
+    def observe(self, styles: Tensor) -> None:
+        """Find each face's lookalikes anew, from (faces, dims) unit style vectors."""
+        count = min(NEIGHBORHOOD, len(styles))
+        self._nearest = [
+            row for block in styles.chunk(8) for row in (block @ styles.T).topk(count)[1].tolist()
+        ]
 
-    def _group(self, rng: Random, styles: Tensor) -> list[int]:
-        faces = range(len(styles))
+    def plan(self, step: int) -> Plan:
+        """Choose the groups for `step`."""
+        rng = Random(f"faces {self._seed} {step}")
+        return Plan(f"batch {self._seed} {step}", [self._group(rng) for _ in range(self._groups)])
+
+    def _group(self, rng: Random) -> list[int]:
+        faces = range(len(self._families))
         group = rng.choices(faces, cum_weights=self._cumulative, k=1 + STRANGERS)
-        nearest = (styles @ styles[group[0]]).topk(min(NEIGHBORHOOD, len(faces))).indices.tolist()
+        nearest = self._nearest[group[0]]
         taken = Counter([self._families[group[0]]])
         for rank in sorted(range(len(nearest)), key=lambda rank: (rank + 8) * rng.random()):
             face = nearest[rank]
             if face not in group and taken[self._families[face]] < MOST_OF_A_FAMILY:
                 taken[self._families[face]] += 1
                 group.append(face)
-        group += rng.choices(faces, cum_weights=self._cumulative, k=GROUP_SIZE)
-        return group[:GROUP_SIZE]
+        first = group[: GROUP_SIZE - KIN]
+        kin = [rng.choice(self._kin[face]) for face in first if self._kin[face]]
+        rest = rng.choices(faces, cum_weights=self._cumulative, k=GROUP_SIZE)
+        return [*dict.fromkeys(first + kin + group), *rest][:GROUP_SIZE]
+
+
+def _next_weights(faces: list[Face]) -> list[list[int]]:
+    """List for each face the three others of its family and slope that are nearest in weight."""
+    kin: dict[object, list[int]] = {}
+    for number, face in enumerate(faces):
+        kin.setdefault((face.family, face.italic), []).append(number)
+    weights = [face.weight or 400 for face in faces]
+    return [
+        sorted(
+            (other for other in kin[face.family, face.italic] if other != number),
+            key=lambda other: abs(weights[other] - weights[number]),
+        )[:3]
+        for number, face in enumerate(faces)
+    ]

@@ -11,8 +11,10 @@ from deepfont.training.encoder.network import STYLE_DIMS, Heads
 from deepfont.training.encoder.samples import COLUMNS, EDGE
 
 STYLE_SCALE = 20.0  # of the cosines between a line's style and the faces'
+FAMILY_SCALE = 16.0  # of the cosines between a glyph and those of other faces
 LOSS_WEIGHTS = {
     "glyph": 1.0,
+    "family": 0.3,
     "style": 0.3,
     "character": 2.0,
     "geometry": 2.0,
@@ -36,6 +38,13 @@ class Objective(nn.Module):
         ]
         self.parts: Tensor
         self.register_buffer("parts", torch.tensor(parts), persistent=False)
+        # Faces are kin if they differ only in weight.
+        kin = torch.tensor(
+            [[row[1], bool(face.italic)] for row, face in zip(parts, faces, strict=True)]
+        )
+        self.kin: Tensor
+        self.register_buffer("kin", 2 * kin[:, 0] + kin[:, 1], persistent=False)
+        self.weights = dict(LOSS_WEIGHTS)
         self.vectors = nn.Parameter(0.02 * torch.randn(len(numbers), STYLE_DIMS))
 
     def styles(self) -> Tensor:
@@ -61,41 +70,54 @@ class Objective(nn.Module):
         glyphs = heads.glyphs[sample, left].lerp(heads.glyphs[sample, left + 1], share[:, None])
         whole = (kind < len(INDEXED)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
         lines = functional.normalize((heads.style * letters).sum(1)[legible])
+        chosen = whole.nonzero()[:, 0]
+        faces = batch.faces[sample[chosen]]
         losses = {
-            "glyph": _glyph_loss(glyphs[whole], kind[whole], sample[whole], batch.faces),
+            **_glyph_losses(glyphs[chosen], kind[chosen], sample[chosen], faces, self.kin[faces]),
             "style": functional.cross_entropy(
                 STYLE_SCALE * lines @ self.styles().T, batch.faces[legible]
             ),
             "character": character,
             **_line_losses(heads, batch),
         }
-        total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
+        total = torch.stack([self.weights[name] * loss for name, loss in losses.items()]).sum()
         return {**losses, "total": total}
 
 
-def _glyph_loss(glyphs: Tensor, kinds: Tensor, samples: Tensor, faces: Tensor) -> Tensor:
+def _glyph_losses(
+    glyphs: Tensor, kinds: Tensor, samples: Tensor, faces: Tensor, kin: Tensor
+) -> dict[str, Tensor]:
     """InfoNCE: among the same letter in other strips, a glyph must pick its own face's.
 
-    Only the keys are normalized. A glyph's length is then the scale of its own logits, which the
-    network learns to keep short for a blurred or featureless letter.
+    A glyph's length is the scale of its own logits, which the network learns to keep short for a
+    blurred or featureless letter. With its own face left out, as a weight may be from a catalog,
+    it must pick another weight of its family.
     """
+    units = functional.normalize(glyphs)
+    cosines = units @ units.T
     rivals = (kinds[:, None] == kinds) & (samples[:, None] != samples)
-    own = rivals & (faces[samples][:, None] == faces[samples])
-    paired = own.any(1)
-    logits = (glyphs[paired] @ functional.normalize(glyphs).T).masked_fill(
-        ~rivals[paired], EXCLUDED
-    )
-    chosen = (logits.log_softmax(1) * own[paired]).sum(1) / own[paired].sum(1)
-    return -chosen.sum() / paired.sum().clamp(min=1)
+    own = faces[:, None] == faces
+    return {
+        "glyph": _choice_loss(cosines * glyphs.norm(dim=1, keepdim=True), rivals, own),
+        "family": _choice_loss(cosines * FAMILY_SCALE, rivals & ~own, kin[:, None] == kin),
+    }
+
+
+def _choice_loss(logits: Tensor, rivals: Tensor, right: Tensor) -> Tensor:
+    """Return the mean cross-entropy over the rows that have a `right` one among their `rivals`."""
+    right = right & rivals
+    counts = right.sum(1)
+    chosen = (logits.masked_fill(~rivals, EXCLUDED).log_softmax(1) * right).sum(1)
+    return -(chosen / counts.clamp(min=1)).sum() / counts.count_nonzero().clamp(min=1)
 
 
 def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
     """Score the columns that have ink on their size, baseline, script and orientation."""
     columns = torch.arange(COLUMNS, device=batch.spans.device)
     inked = (columns >= batch.spans[:, :1]) & (columns <= batch.spans[:, 1:])
-    em, ascent, start, end = batch.geometry[..., None].unbind(1)
-    baseline = start + (end - start) * (columns + 0.5) / COLUMNS
-    wanted = torch.stack([em.expand_as(baseline), ascent.expand_as(baseline), baseline], -1)
+    left, middle, right = batch.geometry[:, :, None].unbind(1)
+    along = (columns[:, None] + 0.5) / COLUMNS - 0.5
+    wanted = middle + (right - left) * along + 2 * (left + right - 2 * middle) * along**2
     geometry = functional.smooth_l1_loss(heads.geometry, wanted, reduction="none", beta=0.03)
     upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index("texture"))
 

@@ -30,6 +30,17 @@ class Heads(NamedTuple):
     """Logits for being upside down, and for dark ink on a bright ground."""
 
 
+class Shape(NamedTuple):
+    """How deep and wide the network is."""
+
+    blocks: int
+    """Residual blocks at each of the two heights before the last."""
+    line_blocks: int
+    """Residual blocks once the height is gone."""
+    line_channels: int
+
+
+SHAPES = {"small": Shape(1, 2, 256), "base": Shape(2, 3, 320)}
 HEAD_CHANNELS = [BLANK + 1, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
 Pair = tuple[int, int]
 
@@ -55,19 +66,20 @@ class _Residual(nn.Module):
 class Network(nn.Module):
     """Maps (batch, 1, HEIGHT, width) pixels in 0-255 to Heads of width / 4 columns."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: str) -> None:
         super().__init__()
+        self.size = size
+        blocks, line_blocks, channels = SHAPES[size]
         self.trunk = nn.Sequential(
             _layer(1, 32, (4, 4), (2, 2), (1, 1)),
             _layer(32, 64, (3, 3), (2, 2), (1, 1)),
-            _Residual(64, rows=3),
+            *(_Residual(64, rows=3) for _ in range(blocks)),
             _layer(64, 128, (3, 3), (2, 1), (1, 1)),
-            _Residual(128, rows=3),
-            _layer(128, 256, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
-            _Residual(256, rows=1),
-            _Residual(256, rows=1),
+            *(_Residual(128, rows=3) for _ in range(blocks)),
+            _layer(128, channels, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
+            *(_Residual(channels, rows=1) for _ in range(line_blocks)),
         )
-        self.head = nn.Linear(256, sum(HEAD_CHANNELS))
+        self.head = nn.Linear(channels, sum(HEAD_CHANNELS))
 
     def forward(self, strips: Tensor) -> Heads:
         features = self.trunk(strips.float() / 128 - 0.5).squeeze(2).transpose(1, 2)

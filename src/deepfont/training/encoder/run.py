@@ -37,6 +37,8 @@ SAVE_EVERY = 60  # seconds of training, and so the most that a crash can lose
 VALIDATE_EVERY = 600
 TRIAL_FACES, TRIAL_LINES = 200, 300  # validation during the run must take seconds
 FINAL_LINES_A_FACE, MOST_FINAL_LINES = 20, 3000
+GROUPS = {"cpu": 3, "cuda": 24}  # of lookalike faces in a batch
+OBSERVE_EVERY = 200  # steps between searches for each face's lookalikes
 REPORT_FILE = "report.json"
 
 
@@ -49,6 +51,7 @@ class Settings:
     minutes: float = 60
     other_scripts: tuple[Path, ...] = ()
     start_from: Path | None = None
+    size: str = "base"
     device: str | None = None
     workers: int | None = None
     seed: int = 0
@@ -78,7 +81,9 @@ class _Run:
         say(f"{len(faces):,} faces in {len(self.fonts.families):,} families, on {device}")
 
         torch.manual_seed(settings.seed)
-        self.trainer = Trainer(faces, device)
+        earlier = self.checkpoint if self.checkpoint.exists() else settings.start_from
+        size = checkpoints.stored_size(earlier) if earlier else settings.size
+        self.trainer = Trainer(faces, size, device)
         self.position = Position(checkpoints.digest(faces))
         if self.checkpoint.exists():
             self.position = checkpoints.resume(self.checkpoint, self.trainer, self.position.faces)
@@ -140,15 +145,22 @@ class _Run:
         if workers is None:  # a core draws for about four that train, and a GPU takes all it gets
             workers = max(1, cores - 1 if self.trainer.device.type == "cuda" else cores // 4)
         dataset = Batches(self.fonts.files, self.other_fonts, self.cache)
-        return iter(DataLoader(dataset, None, sampler=self._plans(), num_workers=workers,
-                               worker_init_fn=_one_thread))  # fmt: skip
+        loader = DataLoader(
+            dataset,
+            None,
+            sampler=self._plans(),
+            num_workers=workers,
+            worker_init_fn=_one_thread,
+            pin_memory=self.trainer.device.type == "cuda",
+        )
+        return iter(loader)
 
     def _plans(self) -> Iterator[Plan]:
-        planner = Planner(self.fonts, self.settings.seed)
-        for step in count(self.position.steps):
-            with torch.no_grad():
-                plan = planner.plan(step, self.trainer.objective.styles())
-            yield plan
+        planner = Planner(self.fonts, GROUPS[self.trainer.device.type], self.settings.seed)
+        for done, step in enumerate(count(self.position.steps)):
+            if done % OBSERVE_EVERY == 0:
+                planner.observe(self.trainer.objective.styles().detach())
+            yield planner.plan(step)
 
     def _save(self) -> None:
         checkpoints.save_training(self.checkpoint, self.trainer, self.position, optimizers=True)

@@ -18,6 +18,7 @@ ASPECT = 4
 WIDTH = HEIGHT * ASPECT
 COLUMNS = WIDTH // COLUMN_WIDTH
 EDGE = 1  # columns; a glyph whose middle is nearer to the window's edge is half unseen
+KNOTS = (-0.5, 0.0, 0.5)  # the left edge, the middle and the right edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,8 @@ class Sample:
     script: int
     characters: list[tuple[int, float]] = field(default_factory=list)
     """The class of each Latin character in view, and the column of its middle."""
-    geometry: tuple[float, float, float, float] = (0, 0, 0, 0)
-    """log(em), log(ascent), and the baseline's y at the left and right edges, in heights."""
+    geometry: tuple[tuple[float, float, float], ...] = ((0, 0, 0),) * len(KNOTS)
+    """log(em), log(ascent) and the baseline's y, in heights, at each of KNOTS."""
     span: tuple[float, float] = (0, COLUMNS)
     """The columns between which there is ink."""
     upside_down: bool = False
@@ -49,16 +50,15 @@ def text_sample(
         for character, column in zip(text, columns, strict=True)
         if script == "latin" and 0 <= column < COLUMNS - 1
     ]
-    baseline = dy - dx * yx / xx
-    geometry = (
-        math.log(em / height),
-        math.log(em * typeface.ascent / height),
-        baseline / height,
-        (baseline + width * yx / xx) / height,
-    )
+    geometry = []
+    for along in KNOTS:
+        scale, drop = crop.bend.at(along)
+        size = em * scale / height
+        baseline = dy + ((along + 0.5) * width - dx) * yx / xx + em * drop
+        geometry.append((math.log(size), math.log(size * typeface.ascent), baseline / height))
     strip = _with_other_levels(to_strip(crop.pixels, HEIGHT, WIDTH), rng)
     span = min(columns) - 1, max(columns) + 1
-    return Sample(strip, SCRIPTS.index(script), characters, geometry, span)
+    return Sample(strip, SCRIPTS.index(script), characters, tuple(geometry), span)
 
 
 def texture_sample(rng: Random) -> Sample:

@@ -20,10 +20,10 @@ DECAY_SHARE = 0.7  # the rate falls linearly to nothing over this much of the ru
 class Trainer(nn.Module):
     """Holds all that training changes."""
 
-    def __init__(self, faces: list[Face], device: torch.device) -> None:
+    def __init__(self, faces: list[Face], size: str, device: torch.device) -> None:
         super().__init__()
         self.device = device
-        self.network = Network()
+        self.network = Network(size)
         self.objective = Objective(faces)
         self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._bfloat16 = has_bfloat16(device)
@@ -53,7 +53,7 @@ class Trainer(nn.Module):
             for group in optimizer.param_groups:
                 group["lr"] = group.setdefault("initial_lr", group["lr"]) * factor
             optimizer.step()
-        return {name: loss.item() for name, loss in losses.items()}
+        return dict(zip(losses, torch.stack(list(losses.values())).tolist(), strict=True))
 
 
 def _flat(kernel: Tensor) -> Tensor:
