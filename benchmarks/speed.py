@@ -18,8 +18,8 @@ import torch
 from resnet18 import resnet18
 
 from deepfont import FontIdentifier
-from deepfont.encoder.runtime import open_session
 from deepfont.fonts.folders import scan_folder
+from deepfont.sessions import open_session
 from deepfont.training.encoder.batches import Batches
 from deepfont.training.encoder.lookalikes import Planner
 
@@ -57,9 +57,9 @@ def time_identifying(paths: list[Path]) -> None:
 def time_drawing(folder: Path) -> None:
     cache = Path("runs/encoder/font-cache")
     fonts = scan_folder(folder, cache)
-    batches, planner = Batches(fonts.files, [], cache), Planner(fonts, seed=0)
-    styles = torch.randn(len(fonts.files), 8)
-    plans = [planner.plan(step, styles) for step in range(200)]
+    batches, planner = Batches(fonts.files, [], cache), Planner(fonts, groups=3, seed=0)
+    planner.observe(torch.randn(len(fonts.files), 8))
+    plans = [planner.plan(step) for step in range(200)]
     size = len(batches[plans[0]].strips)
     rate = 1000 * size / median_ms(batches.__getitem__, plans)
     print(f"Training samples from {len(fonts.files)} faces: {rate:.0f} a second")

@@ -58,6 +58,43 @@ def draw(fonts):
 
 
 @pytest.fixture(scope="session")
+def typeset(fonts):
+    """Set lines, each a size and then pairs of font and text. Return the page and the boxes."""
+
+    def typeset(*lines, width=900, ink="black", ground="white"):
+        page = Image.new("RGB", (width, 60 + sum(round(1.5 * line[0]) for line in lines)), ground)
+        draw, y, boxes = ImageDraw.Draw(page), 30, []
+        for size, *runs in lines:
+            x = 30
+            for name, text in runs:
+                font = ImageFont.truetype(fonts[name], size)
+                draw.text((x, y + size), text, ink, font, "ls")
+                boxes.append(draw.textbbox((x, y + size), text, font, "ls"))
+                x += font.getlength(text + " ")
+            y += round(1.5 * size)
+        return page, boxes
+
+    return typeset
+
+
+@pytest.fixture(scope="session")
+def article(typeset):
+    """A headline over a paragraph with a bold and an italic phrase."""
+    return typeset(
+        (44, ("Roboto-Black", "Harbor lights return")),
+        (22, ("Caladea-Regular", "The old ferry crossed the sound again on Monday morning")),
+        (
+            22,
+            ("Caladea-Regular", "with more than"),
+            ("Caladea-Bold", "three hundred guests"),
+            ("Caladea-Regular", "and a brass band"),
+        ),
+        (22, ("Caladea-Regular", "playing the"), ("Caladea-Italic", "Wanderer Waltz for strings")),
+        (22, ("Caladea-Regular", "until the sun had gone down behind the quiet hills")),
+    )
+
+
+@pytest.fixture(scope="session")
 def identifier():
     return FontIdentifier()
 

@@ -193,7 +193,8 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 from deepfont import FontIdentifier
 print(FontIdentifier().identify({str(EXAMPLES / "headline.png")!r}).fonts[0].matches[0].family)
-print(sorted({{"torch", "keras", "fontTools", "uharfbuzz", "rich"}} & set(sys.modules)))
+heavy = "torch keras fontTools uharfbuzz rich pypdfium2 deepfont.imaging.detector".split()
+print([name for name in heavy if name in sys.modules])
 """
     environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
     output = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from deepfont.errors import DataError, DeepFontError, FontError, ImageError, ModelError
-from deepfont.results import Font, Line, Match, Result
+from deepfont.results import Font, Line, Match, Result, Word
 
 # ONNX Runtime's official builds send telemetry unless this is set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -23,6 +23,7 @@ __all__ = [
     "Match",
     "ModelError",
     "Result",
+    "Word",
 ]
 
 

@@ -8,15 +8,16 @@ from pathlib import Path
 DATA = Path(__file__).parent / "data"
 
 
-def visible_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """List the files with `suffixes` at any depth, in a fixed order, without hidden ones."""
+def visible_files(folder: Path, suffixes: Collection[str] | None = None) -> list[Path]:
+    """List the files, or those with `suffixes`, at any depth, sorted, without hidden ones."""
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += [
             Path(parent, name)
             for name in names
-            if not name.startswith(".") and "." + name.rpartition(".")[2].lower() in suffixes
+            if not name.startswith(".")
+            and (suffixes is None or "." + name.rpartition(".")[2].lower() in suffixes)
         ]
     return sorted(found)
 

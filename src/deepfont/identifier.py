@@ -1,8 +1,10 @@
 """An image in, its fonts out."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import add
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +14,23 @@ from deepfont.catalog.classes import RECORD_FILE
 from deepfont.encoder.runtime import ENCODER_FILE
 from deepfont.errors import ImageError, ModelError
 from deepfont.files import DATA
-from deepfont.imaging.ink import ink_color
-from deepfont.imaging.loading import ImageSource, load_image
-from deepfont.imaging.pixels import Floats, Pixels
+from deepfont.imaging.crops import Crop
+from deepfont.imaging.documents import open_document
+from deepfont.imaging.frames import Box, bounds, clip_box
+from deepfont.imaging.loading import ImageSource, load_image, source_path
+from deepfont.imaging.pixels import POINTS_AN_INCH, Floats, Page
 from deepfont.matching.calibration import softmax, verdict
 from deepfont.matching.choices import choose_faces
 from deepfont.matching.classifier import Classifier
 from deepfont.matching.designs import Designs
-from deepfont.matching.engine import Engine, Sighting
+from deepfont.matching.engine import Engine, Ranking
 from deepfont.matching.glyphs import GlyphMatcher
-from deepfont.results import Font, Line, Result
+from deepfont.matching.pages import Run, join_neighbors, read_boxes, read_page
+from deepfont.results import Font, Line, Result, Word
 
 
 class FontIdentifier:
-    """Names the font in an image of one line of text.
+    """Names the fonts in a picture or a document.
 
     Make one and reuse it: it loads the model once, and threads can share it. `model` is a folder
     that `deepfont train` or `train-encoder` wrote; the default is the model in the package. With
@@ -44,52 +49,122 @@ class FontIdentifier:
         self.families = engine.families
         self._designs = Designs(self.faces, self.families)
 
-    def identify(self, image: ImageSource, *, top: int = 5) -> Result:
-        """Return up to `top` matches for a path, a file's bytes, a PIL image or an RGB array.
+    def identify(
+        self,
+        image: ImageSource,
+        *,
+        top: int = 5,
+        page: int = 1,
+        box: Sequence[float] | None = None,
+        boxes: Iterable[Sequence[float]] | None = None,
+    ) -> Result:
+        """Return the fonts in a path, a file's bytes, a PIL image or an RGB array.
 
-        Raises ImageError if the image cannot be read.
+        Each font has up to `top` matches. `box` is a region to search; `boxes` are lines or words
+        that your own OCR found. Raises ImageError if the image cannot be read.
         """
-        if top < 1:
-            raise ValueError(f"top must be at least 1, not {top}")
-        pixels = load_image(image)
-        sighting = self._engine.read(pixels)
-        fonts = (self._font(pixels, sighting, top),) if sighting else ()
-        return Result(_path(image), width=pixels.shape[1], height=len(pixels), fonts=fonts)
+        with open_document(image) as document:
+            found = document.page(page)
+        return self._identify(found, source_path(image), page, top, box, boxes)
 
-    def identify_many(self, images: Iterable[ImageSource], *, top: int = 5) -> Iterator[Result]:
-        """Yield a result for each image, in order. One that cannot be read has its `error` set."""
+    def identify_many(
+        self,
+        images: Iterable[ImageSource],
+        *,
+        top: int = 5,
+        pages: Container[int] | None = None,
+        box: Sequence[float] | None = None,
+    ) -> Iterator[Result]:
+        """Yield a result for each image, and for each of the `pages` of a document, in order.
+
+        One that cannot be read has its `error` set.
+        """
         for image in images:
+            path = source_path(image)
             try:
-                yield self.identify(image, top=top)
+                with open_document(image) as document:
+                    for number in document.numbers(pages):
+                        try:
+                            yield self._identify(document.page(number), path, number, top, box)
+                        except ImageError as error:
+                            yield Result(path, number, error=str(error))
             except ImageError as error:
-                yield Result(_path(image), error=str(error))
+                yield Result(path, error=str(error))
 
     def probabilities(self, image: ImageSource) -> Floats | None:
-        """Return a probability for each of `faces`, or None if the image has no text."""
-        if sighting := self._engine.read(load_image(image)):
-            return softmax(self._engine.score(sighting.evidence).log_odds[self._chosen])
+        """Return a probability for each of `faces` in a picture of one line; None if no text."""
+        if sightings := self._engine.read(Crop(load_image(image))):
+            evidence = reduce(add, (sighting.evidence for sighting in sightings))
+            return softmax(self._engine.score(evidence).log_odds[self._chosen])
         return None
 
-    def _font(self, pixels: Pixels, sighting: Sighting[Any], top: int) -> Font:
-        log_odds, similarity = self._engine.score(sighting.evidence)
-        ranked = self._designs.rank(
-            softmax(log_odds[self._chosen]), top, capitals=sighting.capitals
+    def _identify(
+        self,
+        page: Page,
+        path: str | None,
+        number: int,
+        top: int,
+        box: Sequence[float] | None,
+        boxes: Iterable[Sequence[float]] | None = None,
+    ) -> Result:
+        if top < 1:
+            raise ValueError(f"top must be at least 1, not {top}")
+        if box is not None and boxes is not None:
+            raise ValueError("give box or boxes, not both")
+        height, width = page.pixels.shape[:2]
+        if boxes is None:
+            region: Box = (0, 0, width, height) if box is None else clip_box(box, (height, width))
+            runs = read_page(self._engine, page.pixels, region)
+        else:
+            runs = read_boxes(
+                self._engine, page.pixels, [clip_box(b, (height, width)) for b in boxes]
+            )
+        fonts = [
+            self._font(page, [runs[member] for member in members], ranking, top)
+            for members, ranking in self._engine.group([run.sighting for run in runs])
+        ]
+        fonts.sort(key=_prominence, reverse=True)
+        return Result(
+            path, number, width, height, None, tuple(fonts), page.dpi, page.embedded_fonts
         )
+
+    def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:
+        log_odds, similarity, capitals, surely_latin = ranking
+        ranked = self._designs.rank(softmax(log_odds[self._chosen]), top, capitals=capitals)
         best, face = ranked[0]
         closeness = None if similarity is None else float(similarity[self._chosen].max())
         scale = self._engine.em_scale(int(self._chosen[face]))
-        line = Line(
-            box=sighting.box,
-            angle=round((sighting.angle + 180) % 360 - 180, 1),
-            size_px=sighting.em and round(sighting.em * scale, 1),
-            color=ink_color(pixels, sighting.ink, sighting.box),
-            script=sighting.script,
-        )
         return Font(
-            verdict(best.probability, closeness, sighting.script),
+            verdict(best.probability, closeness, runs[0].sighting.script, surely_latin),
             tuple(replace(match, probability=round(match.probability, 4)) for match, _ in ranked),
-            (line,),
+            tuple(_line(page, run, scale) for run in join_neighbors(runs)),
         )
+
+
+def _line(page: Page, run: Run, em_scale: float) -> Line:
+    sighting, shape = run.sighting, page.pixels.shape
+    size = sighting.em and sighting.em * em_scale
+    words = tuple(Word(bounds(run.corners(a, b), shape), text) for a, b, text in sighting.words)
+    return Line(
+        box=bounds(run.corners(*sighting.span), shape),
+        angle=round(run.angle, 1) + 0.0,
+        size_px=size and round(size, 1),
+        color=sighting.color,
+        script=sighting.script,
+        size_pt=round(size * POINTS_AN_INCH / page.dpi, 1) if size and page.dpi else None,
+        text=" ".join(word.text for word in words),
+        row=run.row,
+        place=run.place,
+        words=words,
+    )
+
+
+def _prominence(font: Font) -> float:
+    """Weigh the area that a font covers by its size, so that a headline counts for more."""
+    sides = [(ln.box[2] - ln.box[0], ln.box[3] - ln.box[1], ln.size_px) for ln in font.lines]
+    return sum(
+        max(width, height) * (size or min(width, height)) ** 2 for width, height, size in sides
+    )
 
 
 def _open_engine(folder: Path) -> Engine[Any]:
@@ -98,7 +173,3 @@ def _open_engine(folder: Path) -> Engine[Any]:
     if (folder / ENCODER_FILE).exists():
         return GlyphMatcher.load(folder)
     raise ModelError(f"{folder}: not a finished model; it has no {RECORD_FILE} or {ENCODER_FILE}")
-
-
-def _path(image: ImageSource) -> str | None:
-    return os.fspath(image) if isinstance(image, str | os.PathLike) else None

@@ -1,6 +1,6 @@
 """What deepfont says about an image, and about a model."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 Verdict = Literal["confident", "likely", "closest"]
@@ -26,6 +26,14 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
+class Word:
+    """A word of a run, with its letters as read."""
+
+    box: tuple[int, int, int, int]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Line:
     """A run of text in one face."""
 
@@ -38,6 +46,16 @@ class Line:
     color: str
     script: str | None
     """"latin", or what else the line looks like. Only Latin letters can be matched."""
+    size_pt: float | None = None
+    """The em size in points, if the image's resolution is known."""
+    text: str = ""
+    """The letters as read, without accents. Empty for other scripts, and from a classifier."""
+    row: int = 0
+    """The number of the run's whole line, from the top, or of the caller's box that holds it."""
+    words: tuple[Word, ...] = ()
+    """In the order of reading."""
+    place: int = 0
+    """The number of the run within its row."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +69,7 @@ class Font:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """The fonts in one image, the most prominent first, or the reason that it was not read."""
+    """The fonts in one image or page, the most prominent first, or why it was not read."""
 
     path: str | None
     page: int = 1
@@ -59,10 +77,29 @@ class Result:
     height: int | None = None
     error: str | None = None
     fonts: tuple[Font, ...] = ()
+    dpi: float | None = None
+    """The resolution that the file states, or at which a PDF's page was drawn."""
+    embedded_fonts: tuple[str, ...] = ()
+    """The names of the fonts that a PDF holds for this page: facts, not guesses."""
+
+    @property
+    def name(self) -> str:
+        """The path, with the page if it is not the first."""
+        return (self.path or "image") + (f", page {self.page}" if self.page > 1 else "")
 
     def to_dict(self) -> dict[str, Any]:
         """Return the record that `deepfont identify --jsonl` prints."""
-        return asdict(self)
+        record: dict[str, Any] = _plain(self)
+        return record
+
+
+def _plain(value: Any) -> Any:
+    """Do as `dataclasses.asdict` does, without its slow copying of every number."""
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: _plain(getattr(value, name)) for name in value.__slots__}
+    if isinstance(value, tuple) and value and hasattr(value[0], "__dataclass_fields__"):
+        return tuple(map(_plain, value))
+    return value
 
 
 @dataclass(frozen=True, slots=True)

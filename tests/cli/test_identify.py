@@ -22,7 +22,7 @@ def test_the_table_says_what_it_is_and_where_to_get_it(run, line):
 
 def test_a_record_has_the_documented_fields(run, line):
     record = json.loads(run("identify", "--jsonl", "--top", 2, line).stdout)
-    assert list(record) == ["path", "page", "width", "height", "error", "fonts"]
+    assert list(record)[:6] == ["path", "page", "width", "height", "error", "fonts"]
     (font,) = record["fonts"]
     assert (font["verdict"], len(font["matches"])) == ("confident", 2)
     assert set(font["lines"][0]) >= {"box", "angle", "size_px", "color"}
@@ -93,7 +93,8 @@ def test_plots_never_overwrite_the_input_or_each_other(run, line, tmp_path):
     original = line.read_bytes()
     assert "overwrite" in run("identify", line, "--plot", line).stderr
     assert "takes a folder" in run("identify", line, line, "--plot", tmp_path / "one.png").stderr
-    run("identify", line, tmp_path / "gone.png", line, "--plot", tmp_path / "plots")
+    Image.open(line).save(namesake := line.with_suffix(".bmp"))
+    run("identify", line, tmp_path / "gone.png", namesake, "--plot", tmp_path / "plots")
     plots = sorted((tmp_path / "plots").iterdir())
     assert [plot.name for plot in plots] == ["line.font.png", "line.font2.png"]
     assert Image.open(plots[0]).height > Image.open(line).height

@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from deepfont.encoder.labels import INDEXED
+from deepfont.encoder.reading import read_line
 from deepfont.files import DATA
+from deepfont.imaging.crops import Crop
+from deepfont.matching.evidence import Evidence
 from deepfont.matching.glyphs import GlyphMatcher
 
 
@@ -13,7 +16,9 @@ def matcher():
 
 @pytest.fixture(scope="module")
 def evidence(matcher, draw):
-    return lambda text: matcher.read(np.asarray(draw(text=text))).evidence
+    return lambda text: Evidence.of(
+        read_line(matcher.encoder, Crop(np.asarray(draw(text=text)))).columns
+    )
 
 
 def test_each_letter_is_counted_once(evidence):

@@ -1,67 +1,139 @@
 """`deepfont identify`."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from deepfont.cli.common import family_option, model_option
+from deepfont.cli.common import NEW_FILE, POSITIVE, family_option, model_option
+from deepfont.cli.inputs import PageRanges, identified, input_options, make_tasks
+from deepfont.errors import DataError
+from deepfont.files import replacing
 from deepfont.report.progress import say
-from deepfont.report.records import print_json, print_jsonl
+from deepfont.report.records import Record, as_csv, as_json, as_jsonl
 from deepfont.results import Result
+
+if TYPE_CHECKING:
+    from deepfont.batch import Task
+
+FORMATS = "json", "jsonl", "csv", "hocr"
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option("--top", type=click.IntRange(min=1), default=5, metavar="N", help="Matches to give.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON array.")
-@click.option("--jsonl", "as_jsonl", is_flag=True, help="Print one JSON object for each image.")
+@input_options
+@click.option("--top", type=POSITIVE, default=5, metavar="N", help="Matches to give.")
+@click.option("--json", is_flag=True, help="Write one JSON array.")
+@click.option("--jsonl", is_flag=True, help="Write one JSON object for each image or page.")
+@click.option("--csv", is_flag=True, help="Write one row for each run of text.")
+@click.option("--hocr", is_flag=True, help="Write hOCR, with each word's font and size.")
+@click.option(
+    "-o",
+    "--output",
+    type=NEW_FILE,
+    help="Write to a .json, .jsonl, .csv or .hocr file. An interrupted run resumes.",
+)
 @family_option
 @model_option
 @click.option(
-    "--plot",
-    type=Path,
-    metavar="FILE_OR_DIR",
-    help="Draw each image with its font's name on it.",
+    "--plot", type=Path, metavar="FILE_OR_DIR", help="Draw each font's lines, outlined and named."
 )
 def identify(
     paths: tuple[str, ...],
-    top: int,
-    as_json: bool,
-    as_jsonl: bool,
-    families: tuple[str, ...],
-    model: Path | None,
+    pages: PageRanges | None,
+    jobs: int,
+    output: Path | None,
     plot: Path | None,
+    **options: Any,
 ) -> None:
-    """Name the font in images that each hold one line of text.
+    """Name the fonts in images, PDFs and folders of them; "-" is stdin.
 
-    Exits with 1 if an image could not be read; the others are still done.
+    Exits with 1 if an input could not be read; the others are still done.
     """
-    if as_json and as_jsonl:
-        raise click.UsageError("Choose one of --json and --jsonl.")
-    from deepfont.identifier import FontIdentifier
+    writer = _writer([name for name in FORMATS if options.pop(name)], output)
+    from deepfont.batch import Job
 
-    identifier = FontIdentifier(model, families=families)
-    outcomes = identifier.identify_many(paths, top=top)
-    if plot:
-        from deepfont.report.plot import plot_paths, with_plots
+    job, tasks, errors = Job(**options), make_tasks(paths, pages), _Errors()
+    plotted = _plotter(tasks, plot)
+    if output and writer:
+        from deepfont.batch import remaining
+        from deepfont.report.journal import Journal
 
-        outcomes = with_plots(outcomes, plot_paths(paths, plot))
-    failed = False
-
-    def results() -> Iterator[Result]:
-        nonlocal failed
-        for result in outcomes:
-            if result.error:
-                failed = True
-                say(f"Error: {result.path}: {result.error}")
-            yield result
-
-    if as_json or as_jsonl:
-        (print_json if as_json else print_jsonl)(results())
+        if output.exists() and output.resolve() in {Path(task.name).resolve() for task in tasks}:
+            raise DataError(f"{output}: the output would overwrite this input")
+        job.identifier  # noqa: B018 (a wrong model or family must not leave a journal behind)
+        journal = Journal(output, {"paths": paths, "pages": pages, **options}, fresh="-" in paths)
+        if journal.done:
+            say(f"Resuming after {journal.done.total():,} pages")
+        with identified(job, remaining(tasks, journal.done), jobs, to_stdout=False) as results:
+            journal.extend(result.to_dict() for result in errors.said(plotted(results)))
+        with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(writer(errors.noted(journal)))
+        journal.path.unlink()
     else:
+        with identified(job, tasks, jobs, to_stdout=True) as results:
+            _print(errors.said(plotted(results)), writer)
+    if errors.any:
+        raise SystemExit(1)
+
+
+Writer = Callable[[Iterable[Record]], Iterator[str]]
+
+
+def _writer(flags: list[str], output: Path | None) -> Writer | None:
+    if len(flags) > 1:
+        raise click.UsageError("Choose one of --json, --jsonl, --csv and --hocr.")
+    name = flags[0] if flags else output and output.suffix[1:].lower()
+    if output and name not in FORMATS:
+        raise click.UsageError("End the output's name in .json, .jsonl, .csv or .hocr.")
+    if name == "hocr":
+        from deepfont.report.hocr import as_hocr
+
+        return as_hocr
+    return {"json": as_json, "jsonl": as_jsonl, "csv": as_csv}.get(name or "")
+
+
+def _print(results: Iterable[Result], writer: Writer | None) -> None:
+    if not writer:
         from deepfont.report.terminal import print_tables
 
-        print_tables(results())
-    if failed:
-        raise SystemExit(1)
+        print_tables(results)
+        return
+    for text in writer(result.to_dict() for result in results):
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+
+
+def _plotter(
+    tasks: list["Task"], target: Path | None
+) -> Callable[[Iterable[Result]], Iterable[Result]]:
+    if not target:
+        return iter
+    from deepfont.report.plot import Plots, font_marks
+
+    plots, piped = Plots([task.name for task in tasks], target), {t.name: t.data for t in tasks}
+
+    def plotted(results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            if result.path and not result.error:
+                plots.write(piped[result.path] or result.path, result, font_marks(result))
+            yield result
+
+    return plotted
+
+
+class _Errors:
+    any = False
+
+    def said(self, results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            if result.error:
+                self.any = True
+                say(f"Error: {result.name}: {result.error}")
+            yield result
+
+    def noted(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            self.any |= bool(record["error"])
+            yield record

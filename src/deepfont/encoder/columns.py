@@ -1,14 +1,28 @@
 """What the encoder says about each column of a strip."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from deepfont.encoder.labels import INDEXED, SCRIPTS
-from deepfont.imaging.pixels import Floats
+from deepfont.encoder.strip import COLUMN_WIDTH
+from deepfont.imaging.pixels import Floats, Gray
 
 FLIP_LOG_ODDS = 0.5  # text is seldom flipped, and "SOS" looks the same either way
+# Most letters of a Cyrillic or Greek line are also Latin's, so a slight sign of them is enough.
+SCRIPT_BIAS = np.array([2.5 * (script in ("cyrillic", "greek")) for script in SCRIPTS])
+FEWEST_LETTERS = 0.6
+STIFFNESS = np.diag([0, 1e-3, 2e-4])  # keeps a line of one or two letters level and straight
+
+
+class Course(NamedTuple):
+    """A line at its left end, its middle and its right end, in heights of the strip."""
+
+    baseline: tuple[float, ...]
+    ascent: tuple[float, ...]
+    """The height of capitals and ascenders."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +40,16 @@ class Columns:
     """Logits for SCRIPTS, to be averaged over a line."""
     flips: Floats
     """Logits for being upside down and for dark ink, to be averaged over a line."""
+    strip: Gray
+    """The (height, width) pixels that the network saw."""
+
+    def part(self, start: int, end: int) -> "Columns":
+        """Return some of the columns."""
+        if end - start == len(self.characters):
+            return self
+        *outputs, strip = (getattr(self, field.name) for field in fields(self))
+        parts = [output[start:end] for output in outputs]
+        return Columns(*parts, strip[:, start * COLUMN_WIDTH : end * COLUMN_WIDTH])  # type: ignore[call-arg]
 
     @cached_property
     def letters(self) -> Floats:
@@ -39,10 +63,23 @@ class Columns:
         weights: Floats = (self.letters + 1e-4) / (self.letters + 1e-4).sum()
         return weights
 
-    @property
+    @cached_property
     def script(self) -> str:
         """The most probable of SCRIPTS."""
-        return SCRIPTS[int(self.scripts.sum(0).argmax())]
+        return SCRIPTS[int((self.scripts.sum(0) + len(self.scripts) * SCRIPT_BIAS).argmax())]
+
+    @property
+    def has_text(self) -> bool:
+        """Whether there are letters, in any script."""
+        if self.script == "latin":
+            return bool(self.letters.sum() >= FEWEST_LETTERS)
+        return self.script not in ("texture", "icons")
+
+    @cached_property
+    def clarity(self) -> float:
+        """How surely the letters are read, from 0 to 1, and less if there are very few."""
+        surest = self.characters[:, : len(INDEXED)].max(1)
+        return float(surest.sum() / (self.letters.sum() + 1))
 
     @property
     def upside_down(self) -> bool:
@@ -59,17 +96,15 @@ class Columns:
         """The em size, in heights of the strip."""
         return float(np.exp(self.weights @ self.geometry[:, 0]))
 
-    @property
-    def ascent(self) -> float:
-        """The height of capitals and ascenders, in heights of the strip."""
-        return float(np.exp(self.weights @ self.geometry[:, 1]))
-
-    @property
-    def baseline(self) -> tuple[float, float]:
-        """The fitted baseline's y at the left and right edges, in heights of the strip."""
-        along = (np.arange(len(self.weights)) + 0.5) / len(self.weights)
-        middle, level = self.weights @ along, self.weights @ self.geometry[:, 2]
-        offsets = along - middle
-        # The constant keeps a line of one or two letters level.
-        rise = (self.weights * offsets) @ self.geometry[:, 2] / (self.weights @ offsets**2 + 1e-3)
-        return float(level - rise * middle), float(level + rise * (1 - middle))
+    @cached_property
+    def course(self) -> Course:
+        """The baseline and the height of the letters, fitted over the line."""
+        along = (np.arange(len(self.weights)) + 0.5) / len(self.weights) - 0.5
+        middle = self.weights @ along
+        powers = (along - middle) ** np.arange(3)[:, None]
+        weighted = powers * self.weights
+        stiffness = STIFFNESS * (1 + 200 / (self.letters.sum() + 1) ** 2)
+        fit = np.linalg.solve(weighted @ powers.T + stiffness, weighted @ self.geometry[:, 1:])
+        ends = (np.array([[-0.5], [0], [0.5]]) - middle) ** np.arange(3)
+        growth = fit[1, 0] * ends[:, 1] + self.weights @ self.geometry[:, 1]
+        return Course(tuple((ends @ fit[:, 1]).tolist()), tuple(np.exp(growth).tolist()))

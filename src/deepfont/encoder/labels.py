@@ -10,6 +10,8 @@ ALPHABET = INDEXED + " " + string.punctuation
 BLANK = len(ALPHABET)
 """The class of a column that is not at the middle of a character."""
 SCRIPTS = ("latin", "cyrillic", "greek", "cjk", "arabic", "other", "icons", "texture")
+ONLY_LATIN = frozenset("dfghijlqstvwzDFGJLQSUVWZ")
+"""Letters that no Cyrillic or Greek letter is commonly read as."""
 
 
 def character_class(character: str) -> int:

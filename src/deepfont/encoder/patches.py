@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.encoder.strip import to_strip
+from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import Box
-from deepfont.imaging.ink import ground_level, ink_boxes, to_ink
+from deepfont.imaging.ink import ground_level
 from deepfont.imaging.pixels import Gray, Pixels
 
 PATCH = 105
@@ -20,9 +21,8 @@ LONGEST_LINE = 100  # heights; more than the 15 patches of a test can cover
 
 def find_line(pixels: Pixels) -> tuple[Gray, Box] | None:
     """Return an image with bright ink and the tight box of its line, or None if it is blank."""
-    ink = to_ink(pixels)
-    boxes = ink_boxes(ink)
-    return (ink, boxes[0]) if boxes else None
+    crop = Crop(pixels)
+    return (crop.ink, crop.boxes[0]) if crop.boxes else None
 
 
 def tight_line(ink: Gray, box: Box) -> Gray:

@@ -7,16 +7,20 @@ import cv2
 
 from deepfont.encoder.columns import Columns
 from deepfont.encoder.runtime import Encoder
-from deepfont.imaging.frames import Box, Frame
-from deepfont.imaging.ink import ground_level, ink_boxes, to_ink
-from deepfont.imaging.pixels import Gray, Pixels
+from deepfont.imaging.crops import Crop
+from deepfont.imaging.frames import Frame
+from deepfont.imaging.ink import ground_level, inks_on_colors
+from deepfont.imaging.pixels import Gray
 
 SMALLEST_ASCENT = 0.52  # of the frame's height; under it, the frame holds more than the line
 LARGEST_CUT = 0.15  # of the frame's height, that letters may lose at its top or bottom
 LARGEST_RISE = 0.2  # of the frame's height, that the baseline may rise or fall within it
+LARGEST_SAG = 0.15  # of the frame's height
+LARGEST_TAPER = 0.25
 ABOVE, BELOW = 1.1, 0.36  # a new frame's reach from the baseline, in ascents
 MOST_REFRAMES = 2
-FEWEST_LETTERS = 0.6
+WORSE = 0.08  # the loss of clarity for which a new frame is given up
+CLEAR = 0.75  # a line with less clarity may show better in another channel
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,39 +33,44 @@ class Reading:
     """The whole image, with the text bright."""
 
     @property
-    def box(self) -> Box:
-        """The line's upright box in the image."""
-        return self.frame.bounds(self.ink.shape)
-
-    @property
     def angle(self) -> float:
         """The baseline's angle in the image, in degrees counterclockwise."""
-        start, end = self.columns.baseline
-        tilt = math.atan2((start - end) * self.frame.height, self.frame.width)
-        return self.frame.angle + math.degrees(tilt)
+        start, _, end = self.columns.course.baseline
+        x0, y0 = self.frame.point(0, start * self.frame.height)
+        x1, y1 = self.frame.point(self.frame.width, end * self.frame.height)
+        return math.degrees(math.atan2(y0 - y1, x1 - x0))
 
-    @property
-    def has_text(self) -> bool:
-        """Whether there are letters, in any script."""
-        script = self.columns.script
-        return script not in ("texture", "icons") and (
-            script != "latin" or self.columns.letters.sum() >= FEWEST_LETTERS
+
+def read_line(encoder: Encoder, crop: Crop) -> Reading | None:
+    """Read the main line in a crop, or return None if it has no text."""
+    best = _read_line(encoder, crop)
+    if _clarity(best) < CLEAR:
+        others = (
+            _read_line(encoder, Crop(crop.pixels, ink)) for ink in inks_on_colors(crop.pixels)
         )
+        return max([best, *others], key=_clarity)
+    return best
 
 
-def read_line(encoder: Encoder, pixels: Pixels) -> Reading | None:
-    """Read the main line in an image, or return None if it has no text."""
-    ink = to_ink(pixels)
-    for box in ink_boxes(ink):
-        reading = _read(encoder, ink, Frame.around(box))
+def _clarity(reading: Reading | None) -> float:
+    return reading.columns.clarity if reading else 0
+
+
+def _read_line(encoder: Encoder, crop: Crop) -> Reading | None:
+    for box in crop.boxes:
+        reading = _read(encoder, crop.ink, Frame.around(box))
         if reading.columns.inverted:
-            reading = _read(encoder, cv2.bitwise_not(ink), reading.frame)
+            reading = _read(encoder, cv2.bitwise_not(crop.ink), reading.frame)
         if reading.columns.upside_down:
             reading = _read(encoder, reading.ink, reading.frame.turned())
         for _ in range(MOST_REFRAMES):
-            if frame := _better_frame(reading):
-                reading = _read(encoder, reading.ink, frame)
-        if reading.has_text:
+            if not (frame := _better_frame(reading)):
+                break
+            reframed = _read(encoder, reading.ink, frame)
+            if reframed.columns.clarity < reading.columns.clarity - WORSE:
+                break
+            reading = reframed
+        if reading.columns.has_text:
             return reading
     return None
 
@@ -72,16 +81,36 @@ def _read(encoder: Encoder, ink: Gray, frame: Frame) -> Reading:
 
 def _better_frame(reading: Reading) -> Frame | None:
     """Frame the line where the network saw it, unless the present frame is good enough."""
-    columns, frame = reading.columns, reading.frame
-    (start, end), ascent = columns.baseline, columns.ascent
-    level, middle = abs(start - end) < LARGEST_RISE, (start + end) / 2
-    whole = middle - ascent > -LARGEST_CUT and middle < 1 + LARGEST_CUT
-    if (level and whole and ascent > SMALLEST_ASCENT) or columns.script != "latin":
+    if reading.columns.script != "latin":
         return None
-    rise = ascent * frame.height
-    foot = frame.point(0, (middle if level else start) * frame.height)
-    width = frame.width if level else round(math.hypot(frame.width, (end - start) * frame.height))
-    height = max(8, round((ABOVE + BELOW) * rise))
-    on_baseline = Frame(*foot, width, height, frame.angle if level else reading.angle)
-    x, y = on_baseline.point(0, -ABOVE * rise)
-    return on_baseline._replace(x=round(x), y=round(y))
+    frame, (baseline, ascent) = reading.frame, reading.columns.course
+    level = abs(baseline[0] - baseline[2]) < LARGEST_RISE
+    straight = abs((baseline[0] + baseline[2]) / 2 - baseline[1]) < LARGEST_SAG
+    even = abs(math.log(ascent[2] / ascent[0])) < LARGEST_TAPER
+    whole = baseline[1] - ascent[1] > -LARGEST_CUT and baseline[1] < 1 + LARGEST_CUT
+    if level and straight and even and whole and ascent[1] > SMALLEST_ASCENT:
+        return None
+    if even:
+        ascent = (ascent[1],) * 3
+    if straight:
+        rise = 0 if level and even else (baseline[2] - baseline[0]) / 2
+        baseline = baseline[1] - rise, baseline[1], baseline[1] + rise
+
+    # The new frame's middle and height at the line's start, middle and end, in the image.
+    middles, heights = [], []
+    for along, foot, size in zip((0, 0.5, 1), baseline, ascent, strict=True):
+        top, bottom = (
+            complex(*frame.point(along * frame.width, (foot + reach * size) * frame.height))
+            for reach in (-ABOVE, BELOW)
+        )
+        middles.append((top + bottom) / 2)
+        heights.append(abs(top - bottom))
+    chord = middles[2] - middles[0]
+    down = 1j * chord / abs(chord)
+    sag = round(((middles[0] - middles[1]) / down).real, 1)
+    height = max(8, round(2 / (1 / heights[0] + 1 / heights[2])))
+    taper = round(2 * (heights[2] - heights[0]) / (heights[2] + heights[0]), 2)
+    corner = middles[0] - down * (height / 2 + sag)
+    angle = round(-math.degrees(math.atan2(chord.imag, chord.real)), 2)
+    x, y, width = round(corner.real), round(corner.imag), max(1, round(abs(chord)))
+    return Frame(x, y, min(width, 2 * frame.width), height, angle, max(-1, min(taper, 1)), sag)

@@ -1,29 +1,18 @@
 """Running an exported encoder with ONNX Runtime."""
 
 import zlib
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from deepfont.encoder.columns import Columns
 from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
 from deepfont.errors import ModelError, check_format
 from deepfont.imaging.pixels import Gray
+from deepfont.sessions import open_session
 
 ENCODER_FILE = "encoder.onnx"
 FORMAT_KEY = "deepfont_encoder_format"
 FORMAT_VERSION = 1
-OUTPUTS = [field.name for field in fields(Columns)]
-
-
-def open_session(model: bytes | Path) -> Any:
-    """Start ONNX Runtime on one thread: a line is too little work to share."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4  # failures are raised
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+OUTPUTS = ["characters", "glyphs", "style", "geometry", "scripts", "flips"]
 
 
 class Encoder:
@@ -49,4 +38,4 @@ class Encoder:
         count = max(2, round(crop.shape[1] * self.height / len(crop) / COLUMN_WIDTH))
         strip = to_strip(crop, self.height, count * COLUMN_WIDTH)
         outputs = self._session.run(OUTPUTS, {"strips": strip[None, None]})
-        return Columns(*(output[0] for output in outputs))
+        return Columns(**dict(zip(OUTPUTS, (o[0] for o in outputs), strict=True)), strip=strip)

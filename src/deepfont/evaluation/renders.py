@@ -49,7 +49,7 @@ def validate(model: Path, fonts: FontSet, count: int, cache: Path | None = None)
     identifier = FontIdentifier(model)
     passes = []
     for face, line in held_out_lines(fonts, count, cache):
-        for font in identifier.identify(line.pixels).fonts:
+        for font in identifier.identify(line.pixels).fonts[:1]:
             right = {face.family, *fonts.families[face.family].twins}
             hits, best = [match.family in right for match in font.matches], font.matches[0]
             style = (

@@ -1,14 +1,17 @@
-"""A rectangle around a line of text, at any angle."""
+"""The outline of a line of text: at any angle, in perspective, or curved."""
 
 import math
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, Self
 
 import cv2
 import numpy as np
 
-from deepfont.imaging.pixels import Gray
+from deepfont.errors import ImageError
+from deepfont.imaging.pixels import Pixels
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
+Point = tuple[float, float]
 
 MARGIN = 0.06  # of the ink's height, above and below, in a well-made crop
 
@@ -21,6 +24,10 @@ class Frame(NamedTuple):
     width: int
     height: int
     angle: float = 0.0
+    taper: float = 0.0
+    """Perspective: how much taller the right end is than the left, as a share of `height`."""
+    sag: float = 0.0
+    """Pixels by which both ends are lower than the middle."""
 
     @classmethod
     def around(cls, box: Box) -> Self:
@@ -29,31 +36,77 @@ class Frame(NamedTuple):
         pad = max(1, round(MARGIN * (bottom - top)))
         return cls(left - 2 * pad, top - pad, right - left + 4 * pad, bottom - top + 2 * pad)
 
-    def point(self, along: float, down: float) -> tuple[float, float]:
-        """Return the image's x and y for a point in the frame."""
+    @classmethod
+    def centered(cls, middle: Point, width: float, height: float, angle: float) -> Self:
+        """Frame a rectangle by its middle, with its corner on a whole pixel."""
+        width, height = max(1, round(width)), max(1, round(height))
+        x, y = cls(*middle, width, height, angle).point(-width / 2, -height / 2)
+        return cls(round(x), round(y), width, height, angle)
+
+    def point(self, along: Any, down: Any) -> tuple[Any, Any]:
+        """Return the image's x and y for a point in the frame, or for arrays of them."""
+        if self.taper or self.sag:
+            share = along / self.width - 0.5
+            depth = 1 - self.taper * share
+            share = (share - self.taper / 4) / depth
+            along = (share + 0.5) * self.width
+            down = (down - self.height / 2) / depth + self.height / 2 + self.sag * 4 * share**2
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         return self.x + along * cos + down * sin, self.y - along * sin + down * cos
 
+    def corners(self, start: float = 0, end: float | None = None) -> list[Point]:
+        """Return the corners of the frame, or of a part of its length, from the top left."""
+        end = self.width if end is None else end
+        places = (start, 0), (end, 0), (end, self.height), (start, self.height)
+        return [self.point(*place) for place in places]
+
     def turned(self) -> "Frame":
-        """Return the same rectangle, for text that is upside down in it."""
-        x, y = self.point(self.width, self.height)
-        return Frame(x, y, self.width, self.height, self.angle + 180)
+        """Return the same outline, for text that is upside down in it."""
+        x, y = Frame(*self[:5]).point(self.width, self.height)
+        return Frame(x, y, self.width, self.height, self.angle + 180, -self.taper, -self.sag)
 
-    def bounds(self, shape: tuple[int, ...]) -> Box:
-        """Return the upright box that holds the frame, within a (height, width) image."""
-        corners = [self.point(a, d) for a in (0, self.width) for d in (0, self.height)]
-        xs, ys = ([min(max(round(c[i]), 0), shape[1 - i]) for c in corners] for i in (0, 1))
-        return min(xs), min(ys), max(xs), max(ys)
-
-    def cut(self, gray: Gray, ground: int) -> Gray:
-        """Return the frame's (height, width) pixels, with `ground` where it leaves the image."""
+    def cut(self, pixels: Pixels, ground: int | None = None) -> Pixels:
+        """Return the frame's pixels, straight. Outside the image is `ground`, or its edge."""
+        border: dict[str, Any] = {"borderMode": cv2.BORDER_REPLICATE}
+        if ground is not None:
+            border = {"borderValue": (ground,)}
+        if self.taper or self.sag:
+            along, down = (np.arange(n, dtype=np.float32) + 0.5 for n in self[2:4])
+            xs, ys = self.point(along, down[:, None])
+            return cv2.remap(pixels, xs - 0.5, ys - 0.5, cv2.INTER_CUBIC, **border)
         x, y = self.point(0.5, 0.5)
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         method = cv2.INTER_CUBIC if self.angle % 90 else cv2.INTER_NEAREST
         return cv2.warpAffine(
-            gray,
+            pixels,
             np.array([[cos, sin, x - 0.5], [-sin, cos, y - 0.5]]),
             (self.width, self.height),
             flags=method | cv2.WARP_INVERSE_MAP,
-            borderValue=(ground,),
+            **border,
         )
+
+
+def bounds(points: Iterable[Point], shape: tuple[int, ...]) -> Box:
+    """Return the upright box that holds the points, within a (height, width) image."""
+    xs, ys = zip(*points, strict=True)
+    height, width = shape[:2]
+    return (
+        min(max(round(min(xs)), 0), width),
+        min(max(round(min(ys)), 0), height),
+        min(max(round(max(xs)), 0), width),
+        min(max(round(max(ys)), 0), height),
+    )
+
+
+def clip_box(box: Sequence[float], shape: tuple[int, ...]) -> Box:
+    """Return the part of a caller's box that is within a (height, width) image."""
+    edges = np.asarray(box, float)
+    if edges.shape != (4,) or not np.isfinite(edges).all() or (edges[2:] <= edges[:2]).any():
+        raise ValueError(f"a box is left, top, right and bottom, not {edges.tolist()}")
+    left, top, right, bottom = clipped = bounds(edges.reshape(2, 2).tolist(), shape)
+    if left == right or top == bottom:
+        place = ",".join(f"{edge:g}" for edge in edges)
+        raise ImageError(
+            f"the box {place} holds none of the image's {shape[1]} x {shape[0]} pixels"
+        )
+    return clipped

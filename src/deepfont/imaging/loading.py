@@ -3,13 +3,15 @@
 import io
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from deepfont.errors import ImageError
 from deepfont.imaging.pixels import Pixels
@@ -22,7 +24,8 @@ TOO_LARGE = f"too large: the limits are {MOST_PIXELS:,} pixels and {LONGEST_SIDE
 # Pillow hands some of its other formats, such as EPS, to outside programs.
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF", "JPEG2000", "ICO")
 IMAGE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif", ".pgm", ".ppm"}
+    f".{name}"
+    for name in "png jpg jpeg webp gif bmp tif tiff avif heic heif pgm ppm".split()  # noqa: SIM905
 )
 MOSTLY_OPAQUE = 0.7  # more of an image than letters ever cover
 
@@ -32,16 +35,9 @@ def load_image(source: ImageSource) -> Pixels:
     if isinstance(source, np.ndarray):
         return _from_array(source)
     if isinstance(source, Image.Image):
-        return _decode(source)
-    if isinstance(source, bytes | bytearray):
-        return _read(io.BytesIO(source))
-    try:
-        with Path(source).open("rb") as file:
-            return _read(file if file.seekable() else io.BytesIO(file.read()))
-    except FileNotFoundError as error:
-        raise ImageError("no such file") from error
-    except OSError as error:
-        raise ImageError(str(error.strerror).lower()) from error
+        return decode(source)
+    with open_file(source) as file:
+        return decode(open_image(file))
 
 
 def load_named(path: Path) -> Pixels:
@@ -52,35 +48,72 @@ def load_named(path: Path) -> Pixels:
         raise ImageError(f"{path}: {error}") from error
 
 
-def _read(file: IO[bytes]) -> Pixels:
-    if not file.read(1):
-        raise ImageError("the file is empty")
-    return _decode(file)
+def source_path(source: ImageSource) -> str | None:
+    """Return the path of an image that has one, as it was given."""
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else None
 
 
-def _decode(source: IO[bytes] | Image.Image) -> Pixels:
+def open_file(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
+    """Open a path or bytes as a file that can be read twice, as a pipe cannot."""
+    if isinstance(source, bytes | bytearray):
+        return io.BytesIO(source)
     try:
-        with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of size
-            image = source if isinstance(source, Image.Image) else Image.open(source, "r", FORMATS)
-            _check_size(*image.size)
+        file = Path(source).open("rb")  # noqa: SIM115
+        if file.seekable():
+            return file
+        with file:
+            return io.BytesIO(file.read())
+    except FileNotFoundError as error:
+        raise ImageError("no such file") from error
+    except OSError as error:
+        raise ImageError(str(error.strerror).lower()) from error
+
+
+def open_image(file: IO[bytes]) -> Image.Image:
+    """Read an image's header."""
+    file.seek(0)
+    if not (start := file.read(12)):
+        raise ImageError("the file is empty")
+    with decoder_errors():
+        if start[4:8] != b"ftyp":
+            return Image.open(file, "r", FORMATS)
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+        return Image.open(file, "r", ("AVIF", "HEIF"))
+
+
+def decode(image: Image.Image) -> Pixels:
+    """Return the pixels of an image's present frame, if its size is within the limits."""
+    check_size(*image.size)
+    with decoder_errors():
+        image.load()
+        if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
             image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):  # more than 8 bits, which convert() would clip
             pixels = np.asarray(image, np.float32)
         else:
             mode = "RGBA" if image.has_transparency_data else "L" if image.mode in "L1" else "RGB"
             pixels = np.asarray(image if image.mode == mode else image.convert(mode))
+    return _from_array(pixels)
+
+
+@contextmanager
+def decoder_errors() -> Iterator[None]:
+    """Turn whatever Pillow raises into an ImageError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of size
+            yield
     except UnidentifiedImageError as error:
         raise ImageError("not an image in a known format, or its header is damaged") from error
     except Image.DecompressionBombError as error:
         raise ImageError(TOO_LARGE) from error
-    except ImageError:
-        raise
     except Exception as error:  # each of Pillow's decoders fails in its own way
-        raise ImageError(f"the image is damaged ({error})") from error
-    return _from_array(pixels)
+        raise ImageError(f"the image is damaged or cut short ({str(error).strip()})") from error
 
 
-def _check_size(width: int, height: int) -> None:
+def check_size(width: int, height: int) -> None:
+    """Refuse an image that is past the limits."""
     if not width * height:
         raise ImageError("the image has no pixels")
     if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
@@ -95,7 +128,7 @@ def _from_array(array: NDArray[Any]) -> Pixels:
             "an array must hold numbers as (height, width) or (height, width, 3 or 4), "
             f"not {array.dtype} as {array.shape}"
         )
-    _check_size(array.shape[1], array.shape[0])
+    check_size(array.shape[1], array.shape[0])
     if array.dtype != np.uint8:
         array = _to_8_bits(array)
     return _flatten(array) if array.shape[2:] == (4,) else np.ascontiguousarray(array)

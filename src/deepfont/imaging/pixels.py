@@ -1,6 +1,6 @@
 """Names for pixel arrays, and the resampling and levels that every stage shares."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 from numpy.typing import NDArray
@@ -11,6 +11,16 @@ Gray = NDArray[Any]
 """uint8, (height, width)."""
 Floats = NDArray[Any]
 """float32, of the shape that the docstring gives."""
+
+POINTS_AN_INCH = 72
+
+
+class Page(NamedTuple):
+    """Upright pixels, and what their file says about them."""
+
+    pixels: Pixels
+    dpi: float | None = None
+    embedded_fonts: tuple[str, ...] = ()
 
 
 def resize(pixels: Pixels, height: int, width: int | None = None) -> Pixels:

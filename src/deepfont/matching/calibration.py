@@ -42,10 +42,12 @@ def softmax(logits: Floats) -> Floats:
     return odds / float(odds.sum())
 
 
-def verdict(probability: float, similarity: float | None, script: str | None) -> Verdict:
+def verdict(
+    probability: float, similarity: float | None, script: str | None, surely_latin: bool
+) -> Verdict:
     """Judge the best match by its lead over the others and, if known, by how close it is."""
     closeness = 1 if similarity is None else similarity
     if closeness < LIKELY_SIMILARITY or script not in ("latin", None):
         return "closest"
     sure = probability >= CONFIDENT_PROBABILITY and closeness >= CONFIDENT_SIMILARITY
-    return "confident" if sure else "likely"
+    return "confident" if sure and surely_latin else "likely"

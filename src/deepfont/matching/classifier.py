@@ -1,17 +1,21 @@
 """The DeepFont classifier, run from its ONNX export: the paper's 15 patches vote."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from deepfont.catalog.classes import FEATURES_FILE, ONNX_FILE, Classes
-from deepfont.encoder.patches import find_line, tight_line, voting_patches
-from deepfont.encoder.runtime import open_session
+from deepfont.encoder.patches import tight_line, voting_patches
 from deepfont.errors import ModelError
 from deepfont.fonts.faces import Face
-from deepfont.imaging.pixels import Floats, Pixels
+from deepfont.imaging.crops import Crop
+from deepfont.imaging.frames import Frame
+from deepfont.imaging.ink import ink_color
+from deepfont.imaging.pixels import Floats
 from deepfont.matching.choices import choose_faces
-from deepfont.matching.engine import Ranking, Sighting
+from deepfont.matching.engine import Group, Ranking, Sighting
+from deepfont.sessions import open_session
 
 
 class Classifier:
@@ -28,14 +32,28 @@ class Classifier:
         if self._output.shape[-1] != len(self.faces):
             raise ModelError(f"{folder}: {ONNX_FILE} is not for the fonts that the folder lists")
 
-    def read(self, crop: Pixels) -> Sighting[Floats] | None:
-        """Classify the patches of the line in a crop, if it has one."""
-        if not (found := find_line(crop)):
-            return None
-        ink, box = found
-        patches = voting_patches(tight_line(ink, box)).astype(np.float32)
+    def read(self, crop: Crop) -> list[Sighting[Floats]]:
+        """Classify the patches of the line in a crop, if it has one. It is never split."""
+        if not crop.boxes:
+            return []
+        left, top, right, bottom = box = crop.boxes[0]
+        patches = voting_patches(tight_line(crop.ink, box)).astype(np.float32)
         (votes,) = self._session.run([self._output.name], {self._input.name: patches})
-        return Sighting(votes.sum(0), box, ink)
+        frame, color = (
+            Frame(left, top, right - left, bottom - top),
+            ink_color(crop.pixels, crop.ink, box),
+        )
+        return [Sighting(votes.sum(0), frame, (0, frame.width), color)]
+
+    def group(self, sightings: Sequence[Sighting[Floats]]) -> list[Group]:
+        """Gather the lines that have the same winner."""
+        winners: dict[int, list[int]] = {}
+        for number, sighting in enumerate(sightings):
+            winners.setdefault(int(sighting.evidence.argmax()), []).append(number)
+        return [
+            Group(members, self.score(np.sum([sightings[n].evidence for n in members], axis=0)))
+            for members in winners.values()
+        ]
 
     def score(self, evidence: Floats) -> Ranking:
         """Rank the faces by their mean probability."""

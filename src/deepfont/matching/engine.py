@@ -1,29 +1,15 @@
 """What the two engines have in common."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from deepfont.fonts.faces import Face, Family
-from deepfont.imaging.frames import Box
-from deepfont.imaging.pixels import Floats, Gray, Pixels
+from deepfont.imaging.crops import Crop
+from deepfont.imaging.frames import Frame
+from deepfont.imaging.pixels import Floats
 
 E = TypeVar("E")
-
-
-@dataclass(frozen=True, slots=True)
-class Sighting(Generic[E]):
-    """A line that an engine has read. Its `evidence` adds up with other lines'."""
-
-    evidence: E
-    box: Box
-    ink: Gray
-    """The whole image, with the text bright."""
-    angle: float = 0.0
-    em: float | None = None
-    """In pixels, before the correction for a particular face."""
-    script: str | None = None
-    capitals: bool = False
-    """Whether the line is known to have no lowercase."""
 
 
 class Ranking(NamedTuple):
@@ -33,6 +19,36 @@ class Ranking(NamedTuple):
     """(faces,) up to a constant."""
     similarity: Floats | None = None
     """(faces,) how close each is in itself, if the engine can tell."""
+    capitals: bool = False
+    """Whether the text is known to have no lowercase."""
+    surely_latin: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting(Generic[E]):
+    """A run of text that an engine has read. Its `evidence` adds up with other runs'."""
+
+    evidence: E
+    frame: Frame
+    """The whole line's, in the crop."""
+    span: tuple[float, float]
+    """Where the run starts and ends along the frame, in pixels."""
+    color: str
+    angle: float = 0.0
+    em: float | None = None
+    """In pixels, before the correction for a particular face."""
+    script: str | None = None
+    words: tuple[tuple[float, float, str], ...] = ()
+    """The start, end and letters of each."""
+    ranking: Ranking | None = None
+    """By this evidence alone, if the engine has needed it already."""
+
+
+class Group(NamedTuple):
+    """Runs in one face, by their numbers, and the ranking by all their evidence."""
+
+    members: list[int]
+    ranking: Ranking
 
 
 class Engine(Protocol[E]):
@@ -41,11 +57,14 @@ class Engine(Protocol[E]):
     faces: list[Face]
     families: dict[str, Family]
 
-    def read(self, crop: Pixels) -> Sighting[E] | None:
-        """Read the line in a crop, if it has one."""
+    def read(self, crop: Crop) -> list[Sighting[E]]:
+        """Read the runs of the line in a crop; none if it has no text."""
 
     def score(self, evidence: E) -> Ranking:
         """Compare the evidence with every face."""
+
+    def group(self, sightings: Sequence[Sighting[E]]) -> list[Group]:
+        """Gather the runs of a page by face. Those that prove not to be text are left out."""
 
     def em_scale(self, face: int) -> float:
         """Return the factor that corrects a sighting's `em` if it is in this face."""

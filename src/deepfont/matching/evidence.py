@@ -1,16 +1,21 @@
 """What a line's letters say about its face, in a form that adds up across lines."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
+import numpy as np
+
 from deepfont.encoder.columns import Columns
-from deepfont.encoder.labels import CAPITALS, INDEXED, LOWERCASE
+from deepfont.encoder.labels import CAPITALS, INDEXED, LOWERCASE, ONLY_LATIN
 from deepfont.imaging.pixels import Floats
 
 REPEAT_HALF_WEIGHT = 1.5  # a tenth "e" says little that the first two did not
+ONLY_LATIN_CLASSES = np.array([character in ONLY_LATIN for character in INDEXED])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Evidence:
     """Sums over columns, weighted by the probability of each indexed character."""
 
@@ -32,11 +37,30 @@ class Evidence:
             self.counts + other.counts, self.glyphs + other.glyphs, self.style + other.style
         )
 
-    @property
+    def likeness(self, others: Sequence["Evidence"]) -> tuple[Floats, Floats]:
+        """Return (others,) mean cosines between the same letters, and how many those are."""
+        theirs = np.stack([other.query for other in others])
+        lengths = np.linalg.norm(theirs, axis=2) @ np.linalg.norm(self.query, axis=1)
+        shared = np.stack([other.counts > 0.5 for other in others]) @ (self.counts > 0.5).astype(
+            int
+        )
+        return theirs.reshape(len(others), -1) @ self.query.ravel() / (lengths + 1e-6), shared
+
+    @cached_property
+    def letters(self) -> float:
+        """How many letters and digits were seen."""
+        return float(self.counts.sum())
+
+    @cached_property
     def query(self) -> Floats:
         """(characters, dims) mean descriptors, shorter for characters that were seen less."""
         query: Floats = self.glyphs / (self.counts[:, None] + REPEAT_HALF_WEIGHT)
         return query
+
+    @property
+    def surely_latin(self) -> bool:
+        """Whether some letter shows that the text is not Cyrillic or Greek."""
+        return bool(self.counts[ONLY_LATIN_CLASSES].sum() > 0.7)
 
     @property
     def capitals(self) -> float:

@@ -1,66 +1,106 @@
-"""An image with its font's name drawn on it."""
+"""An image with each font's lines outlined, and the fonts named."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from deepfont.errors import DataError
 from deepfont.files import replacing
 from deepfont.fonts.faces import Face
-from deepfont.imaging.loading import ImageSource, load_image
+from deepfont.imaging.documents import open_document
+from deepfont.imaging.frames import Box
+from deepfont.imaging.loading import ImageSource
+from deepfont.imaging.pixels import resize
 from deepfont.report.text import printable
 from deepfont.results import Result
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-ACCENT, PAPER = "#d6246e", "#f3f3f5"
-NARROWEST, LARGEST = 480, 2400  # pixels; images are scaled into this range
+COLORS = "#d6246e", "#1f6fd6", "#0b8a5b", "#c25e00", "#7b3fd1", "#00808f", "#8a6d00", "#555a66"
+ACCENT, PAPER, INK = COLORS[0], "#f3f3f5", "#1b1b1f"
+NARROWEST, LARGEST = 640, 2400  # pixels; images are scaled into this range
 
 
-def plot_paths(images: Sequence[str], target: Path) -> list[Path]:
-    """Choose a file for each image's plot: `target` itself, or one in the folder `target`."""
-    if target.suffix.lower() in SUFFIXES and not target.is_dir():
-        if len(images) > 1:
-            raise DataError(f"{target}: for several images, --plot takes a folder")
-        paths = [target]
-    else:
-        seen: dict[str, int] = {}
-        paths = []
-        for stem in (Path(image).stem for image in images):
-            count = seen[stem.casefold()] = seen.get(stem.casefold(), 0) + 1
-            paths.append(target / f"{stem}.font{count if count > 1 else ''}.png")
-    if clashes := {path.resolve() for path in paths} & {Path(i).resolve() for i in images}:
-        raise DataError(f"{min(clashes)}: the plot would overwrite this input")
-    return paths
+class Mark(NamedTuple):
+    """Boxes that are outlined in one color, and their entry in the legend."""
+
+    caption: str
+    color: str
+    boxes: list[Box]
 
 
-def draw_result(source: ImageSource, result: Result) -> Image.Image:
-    """Return the image with its line outlined, under a banner that names the best match."""
-    image = Image.fromarray(load_image(source)).convert("RGB")
-    scale = min(max(1, NARROWEST / image.width), LARGEST / max(image.size))
-    image = image.resize((max(1, round(image.width * scale)), max(1, round(image.height * scale))))
-    size = max(18, image.width // 40)
-    font, caption = ImageFont.load_default(size), "No text found"
-    for found in result.fonts:
-        best = found.matches[0]
-        caption = f"{Face(best.family, best.style).name}: {best.probability:.0%}, {found.verdict}"
-        for line in found.lines:
-            box = [edge * scale for edge in line.box]
-            ImageDraw.Draw(image).rectangle(box, outline=ACCENT, width=max(2, size // 10))
-    caption = printable(caption)
-    width = max(image.width, round(font.getlength(caption)) + size)
-    sheet = Image.new("RGB", (width, image.height + 2 * size), PAPER)
-    sheet.paste(image, (0, 2 * size))
+def font_marks(result: Result) -> list[Mark]:
+    """Give each font a color, and name its best match."""
+    marks = []
+    for font, color in zip(result.fonts, cycle(COLORS)):
+        best, script = font.matches[0], font.lines[0].script
+        caption = f"{Face(best.family, best.style).name}: {best.probability:.0%}, {font.verdict}"
+        if script not in ("latin", None):
+            caption = f"Not Latin letters ({script})"
+        marks.append(Mark(caption, color, [line.box for line in font.lines]))
+    return marks
+
+
+class Plots:
+    """Where each input's plot goes: `target` itself, or a file in the folder `target`."""
+
+    def __init__(self, names: Sequence[str], target: Path) -> None:
+        if target.suffix.lower() in SUFFIXES and not target.is_dir():
+            if len(names) > 1:
+                raise DataError(f"{target}: for several images, --plot takes a folder")
+            self._paths = {names[0]: target}
+        else:
+            seen: dict[str, int] = {}
+            self._paths = {}
+            for name in dict.fromkeys(names):
+                stem = "stdin" if name == "-" else Path(name).stem
+                count = seen[stem.casefold()] = seen.get(stem.casefold(), 0) + 1
+                self._paths[name] = target / f"{stem}.font{count if count > 1 else ''}.png"
+        self._inputs = {Path(name).resolve() for name in names}
+        for path in self._paths.values():
+            self._spare_inputs(path)
+
+    def write(self, source: ImageSource, result: Result, marks: list[Mark]) -> None:
+        """Write one page's plot. From the second page on, its name has the page's number."""
+        path = self._paths[result.path or "-"]
+        if result.page > 1:
+            self._spare_inputs(path := path.with_suffix(f".p{result.page}{path.suffix}"))
+        with open_document(source) as document:
+            pixels = document.page(result.page).pixels
+        scale = min(max(1, NARROWEST / pixels.shape[1]), LARGEST / max(pixels.shape))
+        image = Image.fromarray(resize(pixels, max(1, round(len(pixels) * scale))))
+        with replacing(path) as draft:
+            _annotate(image, marks, scale).save(draft)
+
+    def _spare_inputs(self, path: Path) -> None:
+        if path.resolve() in self._inputs:
+            raise DataError(f"{path.resolve()}: the plot would overwrite this input")
+
+
+def _annotate(image: Image.Image, marks: list[Mark], scale: float) -> Image.Image:
+    """Put a numbered legend above the image, and each number on the first of its boxes."""
+    size = max(16, image.width // 55)
+    font, small, step = ImageFont.load_default(size), ImageFont.load_default(0.7 * size), 1.5 * size
+    captions = [printable(mark.caption) for mark in marks] or ["No text found"]
+    width = max(image.width, round(max(map(font.getlength, captions)) + 3 * size))
+    head = round((len(captions) + 0.6) * step)
+    sheet = Image.new("RGB", (width, image.height + head), PAPER)
+    sheet.paste(image, (0, head))
     draw = ImageDraw.Draw(sheet)
-    draw.rectangle((0, 0, width, 2 * size - 1), ACCENT)
-    draw.text((size / 2, size), caption, "white", font, "lm")
+
+    def badge(number: int, x: float, y: float) -> None:
+        draw.circle((x, y), 0.55 * size, marks[number].color)
+        draw.text((x, y), str(number + 1), "white", small, "mm")
+
+    for number, caption in enumerate(captions):
+        draw.text((2.2 * size if marks else size, (number + 0.8) * step), caption, INK, font, "lm")
+    for number, mark in enumerate(marks):
+        boxes = [[edge * scale + head * (n % 2) for n, edge in enumerate(b)] for b in mark.boxes]
+        for left, top, right, bottom in boxes:
+            outline = left - 2, top - 1, right + 2, bottom + 1
+            draw.rectangle(outline, outline=mark.color, width=max(2, size // 12))
+        badge(number, 1.2 * size, (number + 0.8) * step)
+        badge(number, max(boxes[0][0] - 0.4 * size, 0.55 * size), boxes[0][1] - 0.3 * size)
     return sheet
-
-
-def with_plots(results: Iterable[Result], paths: Iterable[Path]) -> Iterator[Result]:
-    """Pass on the results for some files, and write the plot of each that was read."""
-    for result, path in zip(results, paths, strict=True):
-        if result.path and not result.error:
-            with replacing(path) as draft:
-                draw_result(result.path, result).save(draft)
-        yield result

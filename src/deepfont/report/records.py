@@ -1,22 +1,78 @@
-"""Results as JSON, written as they arrive."""
+"""Results as JSON and CSV, in pieces that can be written as they arrive."""
 
+import csv
+import io
 import json
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from deepfont.results import Result
+from deepfont.report.text import printable
+
+Record = dict[str, Any]
+"""What `Result.to_dict` returns."""
+
+PAGE_COLUMNS = "path", "page", "error"
+MATCH_COLUMNS = "family", "style", "weight", "italic", "probability"
+LINE_COLUMNS = "angle", "size_px", "size_pt", "color", "script", "text"
+CSV_HEADS = (
+    *PAGE_COLUMNS,
+    *("font", "verdict", *MATCH_COLUMNS),
+    *("row", "left", "top", "right", "bottom", *LINE_COLUMNS),
+    "embedded_fonts",
+)
 
 
-def print_jsonl(results: Iterable[Result]) -> None:
-    """Print one object a line."""
-    for result in results:
-        print(json.dumps(result.to_dict()), flush=True)
+def as_jsonl(records: Iterable[Record]) -> Iterator[str]:
+    """Yield one object a line."""
+    return (json.dumps(record) + "\n" for record in records)
 
 
-def print_json(results: Iterable[Result]) -> None:
-    """Print one indented array."""
-    print("[", end="")
-    for number, result in enumerate(results):
-        record = textwrap.indent(json.dumps(result.to_dict(), indent=2), "  ")
-        print("," if number else "", record, sep="\n", end="")
-    print("\n]")
+def as_json(records: Iterable[Record]) -> Iterator[str]:
+    """Yield one indented array."""
+    yield "["
+    for number, record in enumerate(records):
+        yield (",\n" if number else "\n") + textwrap.indent(json.dumps(record, indent=2), "  ")
+    yield "\n]\n"
+
+
+def as_csv(records: Iterable[Record]) -> Iterator[str]:
+    """Yield a row for each run of text with its best match, or one for a page that has none."""
+    yield _csv_text([CSV_HEADS])
+    for record in records:
+        page = [record[name] for name in PAGE_COLUMNS]
+        rows = [
+            [
+                *(*page, number, font["verdict"]),
+                *(font["matches"][0][name] for name in MATCH_COLUMNS),
+                *(line["row"], *line["box"]),
+                *(line[name] for name in LINE_COLUMNS),
+            ]
+            for line, font, number in runs_in_order(record)
+        ]
+        blank = [*page, *[None] * (len(CSV_HEADS) - len(page) - 1)]
+        yield _csv_text([*row, "|".join(record["embedded_fonts"])] for row in rows or [blank])
+
+
+def runs_in_order(record: Record) -> list[tuple[Record, Record, int]]:
+    """Return each run with its font and that font's number from 1, in the order of reading."""
+    runs = [
+        (line, font, number)
+        for number, font in enumerate(record["fonts"], 1)
+        for line in font["lines"]
+    ]
+    return sorted(runs, key=lambda run: (run[0]["row"], run[0]["place"]))
+
+
+def _csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    """Keep text from being a formula in a spreadsheet."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

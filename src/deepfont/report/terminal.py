@@ -1,6 +1,7 @@
 """Results as tables for people."""
 
 import re
+import textwrap
 from collections.abc import Iterable
 
 from rich.console import Console
@@ -9,7 +10,7 @@ from rich.text import Text
 from deepfont.fonts.faces import Face
 from deepfont.report.table import print_table
 from deepfont.report.text import printable
-from deepfont.results import Font, Match, Result
+from deepfont.results import Font, Line, Match, Result
 
 VERDICTS = {
     "confident": ("confident", "green"),
@@ -17,39 +18,63 @@ VERDICTS = {
     "closest": ("closest: probably not in the catalog, these are lookalikes", "red"),
 }
 HEADS = "Family", "Style", "Probability", "Stands in for", "License"
+SMALLEST_LISTED = 0.005  # probability, where a page has several fonts to show
 MOST_NAMES = 3  # Noto Sans has 151 aliases
 
 
 def print_tables(results: Iterable[Result]) -> None:
     """Print a table for each font. Errors are left to the caller, who puts them on stderr."""
     console = Console(highlight=False, markup=False, emoji=False)
+
+    def show(*parts: Text | str | tuple[str, str]) -> None:
+        console.print(Text.assemble(*parts), soft_wrap=True)
+
     for number, result in enumerate(result for result in results if not result.error):
         if number:
-            console.print()
-        name = Text(printable(result.path or "image"), "bold")
-        if not result.fonts:
-            console.print(name + Text(": no text found"), soft_wrap=True)
-        for font in result.fonts:
-            console.print(Text.assemble(name, ": ", _summary(font)), soft_wrap=True)
-            print_table(HEADS, map(_cells, font.matches), left=(0, 1, 3, 4))
-            for label, value in _details(font.matches[0]):
-                console.print(
-                    Text.assemble((f"{label:<16}", "dim"), printable(value)), soft_wrap=True
-                )
+            show()
+        name, several = Text(printable(result.name), "bold"), len(result.fonts) > 1
+        if len(result.fonts) != 1:
+            show(name, f": {len(result.fonts)} fonts" if several else ": no text found")
+        for place, font in enumerate(result.fonts, 1):
+            show(*(("\n", f"{place}. ") if several else (name, ": ")), _summary(font))
+            details = _places(font) if several else []
+            if font.lines[0].script in ("latin", None):
+                likely = [m for m in font.matches if m.probability >= SMALLEST_LISTED]
+                matches = (likely or font.matches[:1]) if several else font.matches
+                print_table(HEADS, map(_cells, matches), left=(0, 1, 3, 4))
+                details += _details(font.matches[0])
+            for label, value in details:
+                show((f"{label:<16}", "dim"), printable(value))
+        if result.embedded_fonts:
+            show(
+                "\n", ("Embedded in the PDF: ", "dim"), printable(", ".join(result.embedded_fonts))
+            )
 
 
 def _summary(font: Font) -> Text:
-    best, line = font.matches[0], font.lines[0]
-    verdict, color = VERDICTS[font.verdict]
+    best, line = font.matches[0], _longest(font)
+    name, (verdict, color) = Face(best.family, best.style).name, VERDICTS[font.verdict]
     if line.script not in ("latin", None):
-        verdict = "closest: these are not Latin letters, so the matches are guesses"
+        name, verdict = f"{line.script} script", "not Latin letters, so its font cannot be named"
+    size = f", {line.size_pt:.0f} pt" if line.size_pt else f", {line.size_px or 0:.0f} px"
     return Text.assemble(
-        (printable(Face(best.family, best.style).name), "bold"),
-        f", {line.size_px:.0f} px" if line.size_px else "",
+        (printable(name), "bold"),
+        size if line.size_px else "",
         f", {line.color} (",
         (verdict, color),
         ")",
     )
+
+
+def _longest(font: Font) -> Line:
+    return max(font.lines, key=lambda line: len(line.text))
+
+
+def _places(font: Font) -> list[tuple[str, str]]:
+    line, others = _longest(font), len(font.lines) - 1
+    text = f'"{textwrap.shorten(line.text, 40, placeholder="...")}" ' if line.text else ""
+    more = f", and {others} more" if others else ""
+    return [("Used for:", f"{text}at {','.join(map(str, line.box))}{more}")]
 
 
 def _cells(match: Match) -> list[str]:

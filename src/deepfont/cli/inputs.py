@@ -1,0 +1,124 @@
+"""The arguments and options of the commands that read pictures and documents."""
+
+import math
+import re
+import sys
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from deepfont.cli.common import POSITIVE, Command
+from deepfont.report.progress import progress_bars
+
+if TYPE_CHECKING:
+    from deepfont.batch import Job, Task
+    from deepfont.results import Result
+
+PAGE_RANGE = re.compile(r"(\d{1,9})|(\d{0,9})[-\N{EN DASH}](\d{0,9})")
+
+
+@dataclass(frozen=True, slots=True)
+class PageRanges(Container[int]):
+    """The pages that `--pages` names."""
+
+    ranges: tuple[range, ...]
+
+    def __contains__(self, number: object) -> bool:
+        return any(number in pages for pages in self.ranges)
+
+
+def input_options(command: Command) -> Command:
+    """Add PATH..., --pages, --box and --jobs."""
+    for add in (
+        click.option("-j", "--jobs", type=POSITIVE, default=1, metavar="N", help="Cores to use."),
+        click.option(
+            "--box", metavar="L,T,R,B", callback=_box, help="Search only this region, in pixels."
+        ),
+        click.option(
+            "--pages",
+            metavar="RANGES",
+            callback=_pages,
+            help="Of PDFs and TIFFs, such as 1-3,7,10-.",
+        ),
+        click.argument("paths", nargs=-1, required=True, metavar="PATH..."),
+    ):
+        command = add(command)
+    return command
+
+
+def make_tasks(paths: Sequence[str], pages: PageRanges | None) -> list["Task"]:
+    """List the files, those in the folders, and what "-" reads from stdin."""
+    from deepfont.batch import Task, expand_folders
+
+    names = expand_folders(paths)
+    # A pipe can be read only once, and only by this process.
+    piped = {path: Path(path).read_bytes() for path in set(paths) if _is_pipe(path)}
+    if "-" in names:
+        piped["-"] = sys.stdin.buffer.read()
+    return [Task(name, piped.get(name), pages) for name in names]
+
+
+def _is_pipe(path: str) -> bool:
+    with suppress(OSError):
+        return Path(path).is_fifo()
+    return False
+
+
+@contextmanager
+def identified(
+    job: "Job", tasks: list["Task"], jobs: int, *, to_stdout: bool
+) -> Iterator[Iterator["Result"]]:
+    """Yield the results, with a progress bar unless they are being printed on the terminal."""
+    from deepfont.batch import run_tasks
+
+    results = run_tasks(job, tasks, jobs)
+    if not sys.stderr.isatty() or (to_stdout and sys.stdout.isatty()):
+        yield results
+        return
+    with progress_bars() as progress:
+        bar, places = (
+            progress.add_task("", total=len(tasks)),
+            {t.name: n for n, t in enumerate(tasks)},
+        )
+
+        def counted() -> Iterator["Result"]:
+            for done, result in enumerate(results, 1):
+                progress.update(
+                    bar, completed=places[result.path or "-"], description=f"{done:,} pages"
+                )
+                yield result
+
+        yield counted()
+
+
+def _pages(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> PageRanges | None:
+    if text is None:
+        return None
+    ranges = []
+    for part in re.sub(r"\s*(\W)\s*", r"\1", text.strip()).replace(",", " ").split() or [""]:
+        one, first, last = found.groups() if (found := PAGE_RANGE.fullmatch(part)) else ("0",) * 3
+        pages = range(int(one or first or 1), int(one or last or sys.maxsize - 1) + 1)
+        if not pages or not pages.start:
+            raise click.BadParameter(f"{part!r} is not a page from 1 up, or a range such as 2-5")
+        ranges.append(pages)
+    return PageRanges(tuple(ranges))
+
+
+def _box(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> tuple[float, ...] | None:
+    if text is None:
+        return None
+    try:
+        left, top, right, bottom = map(float, text.strip("[]() ").replace(",", " ").split())
+    except ValueError:
+        raise click.BadParameter("give four numbers: left,top,right,bottom") from None
+    if not (-math.inf < left < right < math.inf and -math.inf < top < bottom < math.inf):
+        raise click.BadParameter("right and bottom must be greater than left and top")
+    return left, top, right, bottom

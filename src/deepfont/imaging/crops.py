@@ -1,0 +1,87 @@
+"""A picture that may hold one line: a first guess at where it is, and whether it is alone."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from deepfont.imaging.frames import Box
+from deepfont.imaging.ink import to_ink
+from deepfont.imaging.pixels import Gray, Pixels
+
+FAINTEST_EDGE = 4  # gray levels; less is dither or a gradient's banding
+EDGE_SHARE = 0.22  # of the strongest edge, for a step between pixels to count as a stroke's
+OTHER_EDGE_SHARE = 0.12  # the same for other lines, which may be paler
+DOT_REACH = 0.6  # dots and accents are bands of their own, within this much of a line's height
+SHORTEST_LINE = 5  # pixels
+FEWEST_EDGES = 10  # pixels of edge in a row of text; the sides of a border have fewer
+SLIVER = 0.9  # of the line's height: a band that the picture's edge cuts, and no taller, is no line
+WIDEST_GAP = 3  # heights of the line; more parts it in two
+
+
+class Crop:
+    """Pixels in which one line is to be read."""
+
+    def __init__(self, pixels: Pixels, ink: Gray | None = None) -> None:
+        self.pixels = pixels
+        self.ink = to_ink(pixels) if ink is None else ink
+        """Gray pixels in which the text is probably bright."""
+        wide = self.ink.shape[1] >= 3
+        self._steps = cv2.absdiff(self.ink[:, 2:], self.ink[:, :-2]) if wide else self.ink * 0
+        self._strongest = int(self._steps.max())
+        self._edges = self._edges_over(EDGE_SHARE)
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        """Box the band of rows with the most upright strokes, then all bands if there are more.
+
+        Shading, underlines and the top and bottom of a border have no upright strokes, and slivers
+        of other lines are smaller bands. The list is empty for a blank image.
+        """
+        counts = _sums(self._edges, 1)
+        if not (bands := _stretches(counts > 0)):
+            return []
+        top, bottom = max(bands, key=lambda band: counts[band[0] : band[1]].sum())
+        reach = max(0, top - DOT_REACH * (bottom - top))
+        above = (a for a, b in bands if a > reach and (b - a < 0.3 * (bottom - top) or a == top))
+        boxes = []
+        for rows in dict.fromkeys([(next(above, top), bottom), (bands[0][0], bands[-1][1])]):
+            left, _, width, _ = cv2.boundingRect(self._edges[slice(*rows)])
+            if rows[1] - rows[0] >= SHORTEST_LINE:
+                boxes.append((left + 1, rows[0], left + width + 1, rows[1]))
+        return boxes
+
+    @property
+    def has_one_band(self) -> bool:
+        """Whether the ink is in one wide, unbroken band, apart from borders and slivers."""
+        if not self.boxes:
+            return False
+        left, top, right, bottom = self.boxes[0]
+        height, last = bottom - top, len(self.ink)
+        gaps = _stretches(_sums(self._edges[top:bottom, left - 1 : right - 1], 0) == 0)
+        if right - left < height or any(b - a > WIDEST_GAP * height for a, b in gaps):
+            return False
+        if max(top, last - bottom) <= SHORTEST_LINE:
+            return True
+        busy = _sums(self._edges_over(OTHER_EDGE_SHARE), 1) >= FEWEST_EDGES
+        busy[top:bottom] = False
+        return not any(
+            b - a > (SLIVER * height if a == 0 or b == last else SHORTEST_LINE)
+            for a, b in _stretches(busy)
+        )
+
+    def _edges_over(self, share: float) -> Gray:
+        level = max(share * self._strongest, FAINTEST_EDGE)
+        return cv2.threshold(self._steps, level, 1, cv2.THRESH_BINARY)[1]
+
+
+def _sums(edges: Gray, axis: int) -> Gray:
+    return cv2.reduce(edges, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
+
+
+def _stretches(flags: Gray) -> list[tuple[int, int]]:
+    """Return the start and end of each stretch of true flags."""
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    limits = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
+    return list(zip(limits[::2], limits[1::2], strict=True))

@@ -1,0 +1,69 @@
+"""Results as hOCR 1.2, with each word's font and size."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from itertools import groupby
+
+from deepfont.fonts.faces import Face
+from deepfont.imaging.pixels import POINTS_AN_INCH
+from deepfont.report.records import Record, runs_in_order
+from deepfont.report.text import printable
+
+HEAD = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE html>
+<html xmlns="http://www.w3.org/1999/xhtml">
+<head>
+<title>Fonts</title>
+<meta http-equiv="Content-Type" content="text/html; charset=utf-8"/>
+<meta name="ocr-system" content="deepfont"/>
+<meta name="ocr-capabilities" content="ocr_page ocr_line ocrx_word ocrp_font"/>
+</head>
+<body>
+"""
+CSS_DPI = 96  # for the points of an image that states no resolution
+BOLD = 600
+
+
+def as_hocr(records: Iterable[Record]) -> Iterator[str]:
+    """Yield one document, with a page for each record that has no error."""
+    yield HEAD
+    for number, record in enumerate((r for r in records if not r["error"]), 1):
+        dpi, box = record["dpi"] or CSS_DPI, (0, 0, record["width"], record["height"])
+        title = (
+            f"image {_quoted(record['path'])}; {_bbox([box])}; "
+            f"ppageno {record['page'] - 1}; scan_res {dpi:.0f} {dpi:.0f}"
+        )
+        rows = groupby(runs_in_order(record), key=lambda run: run[0]["row"])
+        lines = (_line([run[:2] for run in runs], dpi) for _, runs in rows)
+        opening = f'<div class="ocr_page" id="page_{number}" title="{escape(title)}">'
+        yield "\n".join([opening, *lines, "</div>\n"])
+    yield "</body>\n</html>\n"
+
+
+def _line(runs: list[tuple[Record, Record]], dpi: float) -> str:
+    words = []
+    for line, font in runs:
+        best = font["matches"][0]
+        facts = f"; x_font {_quoted(Face(best['family'], best['style']).name)}"
+        if line["size_px"]:
+            facts += f"; x_fsize {round(line['size_px'] * POINTS_AN_INCH / dpi)}"
+        facts += f"; x_verdict {font['verdict']}"
+        for word in line["words"] or [line]:
+            text = escape(word["text"])
+            text = f"<em>{text}</em>" if best["italic"] and text else text
+            text = f"<strong>{text}</strong>" if (best["weight"] or 0) >= BOLD and text else text
+            title = escape(_bbox([word["box"]]) + facts)
+            words.append(f'<span class="ocrx_word" title="{title}">{text}</span>')
+    title, angle = _bbox(line["box"] for line, _ in runs), round(runs[0][0]["angle"])
+    title += f"; textangle {angle % 360}" if abs(angle) > 1 else ""
+    return f'<span class="ocr_line" title="{title}">{" ".join(words)}</span>'
+
+
+def _bbox(boxes: Iterable[Iterable[int]]) -> str:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return f"bbox {min(lefts)} {min(tops)} {max(rights)} {max(bottoms)}"
+
+
+def _quoted(name: str) -> str:
+    """Quote a name. hOCR has no escapes, so what would end a property is percent-encoded."""
+    return '"' + printable(name).replace('"', "%22").replace(";", "%3B") + '"'
