@@ -1,6 +1,15 @@
 """Fonts from PyPI packages, and lines drawn by Pillow: a renderer that is not the product's."""
 
+import base64
+import hashlib
+import io
+import json
+import os
 import shutil
+import tarfile
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -16,7 +25,14 @@ from deepfont.synthesis.shaping import Typeface
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-FONT_PACKAGES = ["font_roboto", "font_caladea", "font_amatic_sc", "font_font_awesome", "matplotlib"]
+FONT_PACKAGES = [
+    "font_source_sans_pro",
+    "font_roboto",
+    "font_caladea",
+    "font_amatic_sc",
+    "font_font_awesome",
+    "matplotlib",
+]
 
 
 @pytest.fixture(scope="session")
@@ -103,3 +119,58 @@ def identifier():
 def run():
     """Run the command line; an exception that would print a traceback fails the test."""
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+class Registry(ThreadingHTTPServer):
+    """An npm registry on loopback. `requests` has each path that was asked for, and its headers."""
+
+    def __init__(self):
+        self.answers, self.requests = {}, []
+        registry = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                registry.requests.append((self.path, self.headers))
+                answer = registry.answers.get(self.path)
+                answer = answer() if callable(answer) else answer
+                with suppress(ConnectionError):
+                    self.send_response(200 if answer else 404)
+                    self.end_headers()
+                    self.wfile.write(answer or b"")
+
+            def log_message(self, *_):
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+    def publish(self, name, files, integrity=None):
+        """Add a Fontsource package. A file whose content is text is a link to there."""
+        with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+            for path, content in files.items():
+                member = tarfile.TarInfo(path)
+                if isinstance(content, str):
+                    member.type, member.linkname, content = tarfile.SYMTYPE, content, b""
+                member.size = len(content)
+                archive.addfile(member, io.BytesIO(content))
+        digest = base64.b64encode(hashlib.sha512(packed.getvalue()).digest()).decode()
+        dist = {"tarball": f"{self.url}/{name}.tgz", "integrity": integrity or f"sha512-{digest}"}
+        index = {"dist-tags": {"latest": "5.0.0"}, "versions": {"5.0.0": {"dist": dist}}}
+        self.answers[f"/@fontsource%2f{name}"] = json.dumps(index).encode()
+        self.answers[f"/{name}.tgz"] = packed.getvalue()
+
+
+@pytest.fixture
+def registry(monkeypatch, tmp_path):
+    """Point npm's settings at a local registry, and downloads at a new folder."""
+    with Registry() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        for name in [name for name in os.environ if name.lower().startswith("npm_config_")]:
+            monkeypatch.delenv(name)
+        (tmp_path / "npmrc").write_text(f"registry={server.url}\n")
+        monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr("deepfont.fonts.registry.PUBLIC_REGISTRY", f"{server.url}/public/")
+        monkeypatch.setattr("deepfont.fonts.downloads.downloads_folder", lambda: tmp_path / "got")
+        yield server
+        server.shutdown()

@@ -4,13 +4,14 @@ import os
 from typing import TYPE_CHECKING
 
 from deepfont.errors import DataError, DeepFontError, FontError, ImageError, ModelError
-from deepfont.results import Font, Line, Match, Result, Word
+from deepfont.results import Font, Line, Match, Result, Similar, Word
 
 # ONNX Runtime's official builds send telemetry unless this is set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from deepfont.identifier import FontIdentifier
+    from deepfont.indexing import index
 
 __all__ = [
     "DataError",
@@ -23,7 +24,9 @@ __all__ = [
     "Match",
     "ModelError",
     "Result",
+    "Similar",
     "Word",
+    "index",
 ]
 
 
@@ -32,4 +35,8 @@ def __getattr__(name: str) -> object:
         from deepfont.identifier import FontIdentifier
 
         return FontIdentifier
+    if name == "index":
+        from deepfont.indexing import index
+
+        return index
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

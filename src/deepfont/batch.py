@@ -4,12 +4,13 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,8 +41,11 @@ class Job:
 
     model: Path | None = None
     families: tuple[str, ...] = ()
+    catalog: Path | None = None
+    with_builtin: bool = False
     top: int = 5
     box: tuple[float, ...] | None = None
+    serial: int = field(default_factory=time.monotonic_ns)  # files change between two runs
 
     @property
     def identifier(self) -> FontIdentifier:
@@ -57,9 +61,11 @@ class Job:
             yield result if result.path else replace(result, path=task.name)
 
 
-@cache
+@lru_cache(maxsize=1)
 def _identifier(job: Job) -> FontIdentifier:
-    return FontIdentifier(job.model, families=job.families)
+    return FontIdentifier(
+        job.model, families=job.families, catalog=job.catalog, with_builtin=job.with_builtin
+    )
 
 
 def expand_folders(paths: Iterable[str]) -> list[str]:

@@ -23,6 +23,10 @@ class DataError(DeepFontError):
     """A data set, word list or choice of fonts cannot be used."""
 
 
+class DownloadError(DeepFontError):
+    """A font could not be downloaded."""
+
+
 def check_format(path: Path, version: int, newest: int) -> None:
     """Refuse a stored file whose format `version` is past the `newest` that this release reads."""
     if version > newest:

@@ -2,16 +2,12 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import reduce
 from operator import add
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from deepfont.catalog.classes import RECORD_FILE
-from deepfont.encoder.runtime import ENCODER_FILE
 from deepfont.errors import ImageError, ModelError
 from deepfont.files import DATA
 from deepfont.imaging.crops import Crop
@@ -21,12 +17,15 @@ from deepfont.imaging.loading import ImageSource, load_image, source_path
 from deepfont.imaging.pixels import POINTS_AN_INCH, Floats, Page
 from deepfont.matching.calibration import softmax, verdict
 from deepfont.matching.choices import choose_faces
-from deepfont.matching.classifier import Classifier
 from deepfont.matching.designs import Designs
-from deepfont.matching.engine import Engine, Ranking
+from deepfont.matching.engine import Ranking
 from deepfont.matching.glyphs import GlyphMatcher
+from deepfont.matching.lookup import find_glyphs
+from deepfont.matching.models import open_engine
 from deepfont.matching.pages import Run, join_neighbors, read_boxes, read_page
-from deepfont.results import Font, Line, Result, Word
+from deepfont.results import Font, Line, Result, Similar, Word
+
+PathLike = str | os.PathLike[str]
 
 
 class FontIdentifier:
@@ -34,20 +33,35 @@ class FontIdentifier:
 
     Make one and reuse it: it loads the model once, and threads can share it. `model` is a folder
     that `deepfont train` or `train-encoder` wrote; the default is the model in the package. With
-    `families`, only those are considered.
+    a `catalog` from `deepfont index`, only its fonts are named, or the model's too if
+    `with_builtin`. With `families`, only those are.
     """
 
     def __init__(
-        self, model: str | os.PathLike[str] | None = None, *, families: Iterable[str] = ()
+        self,
+        model: PathLike | None = None,
+        *,
+        families: Iterable[str] = (),
+        catalog: PathLike | None = None,
+        with_builtin: bool = False,
     ) -> None:
-        engine = _open_engine(DATA if model is None else Path(model))
-        names = [families] if isinstance(families, str) else list(families)
-        chosen = choose_faces(engine.faces, engine.families, names) if names else None
-        self._engine, self._chosen = engine, np.array(chosen or range(len(engine.faces)))
-        self.faces = [engine.faces[number] for number in chosen] if chosen else engine.faces
+        engine = open_engine(
+            DATA if model is None else Path(model), None if catalog is None else Path(catalog)
+        )
+        own = engine.own if isinstance(engine, GlyphMatcher) else range(0)
+        offered: Sequence[int] = own if own and not with_builtin else range(len(engine.faces))
+        if names := [families] if isinstance(families, str) else list(families):
+            chosen = choose_faces([engine.faces[n] for n in offered], engine.families, names)
+            offered = [offered[number] for number in chosen]
+        if names or own:
+            engine.favor(offered if names else own)
+        self.engine, self._offered = engine, np.array(offered)
+        self.faces = [engine.faces[number] for number in offered]
         """The faces that can be named."""
         self.families = engine.families
-        self._designs = Designs(self.faces, self.families)
+        self.own_families = frozenset(engine.faces[number].family for number in own)
+        """The families in `catalog`."""
+        self._designs = Designs(engine.faces, engine.families, offered, preferred=own)
 
     def identify(
         self,
@@ -93,10 +107,23 @@ class FontIdentifier:
 
     def probabilities(self, image: ImageSource) -> Floats | None:
         """Return a probability for each of `faces` in a picture of one line; None if no text."""
-        if sightings := self._engine.read(Crop(load_image(image))):
+        if sightings := self.engine.read(Crop(load_image(image))):
             evidence = reduce(add, (sighting.evidence for sighting in sightings))
-            return softmax(self._engine.score(evidence).log_odds[self._chosen])
+            return softmax(self.engine.score(evidence).log_odds[self._offered])
         return None
+
+    def similar(self, font: PathLike, *, top: int = 5) -> list[Similar]:
+        """Return the designs nearest to a named family or face, or to a font file's.
+
+        For a commercial font, by its file or by a name such as "Arial", these are its free
+        alternatives. Raises DataError for an unknown name, and FontError for a bad file.
+        """
+        if not isinstance(self.engine, GlyphMatcher):
+            raise ModelError(
+                "a classifier has no glyphs to compare; use `deepfont similar --model`"
+            )
+        glyphs, family = find_glyphs(self.engine, font)
+        return self._designs.nearest(self.engine.comparer.resemblance(glyphs), top, besides=family)
 
     def _identify(
         self,
@@ -114,14 +141,14 @@ class FontIdentifier:
         height, width = page.pixels.shape[:2]
         if boxes is None:
             region: Box = (0, 0, width, height) if box is None else clip_box(box, (height, width))
-            runs = read_page(self._engine, page.pixels, region)
+            runs = read_page(self.engine, page.pixels, region)
         else:
             runs = read_boxes(
-                self._engine, page.pixels, [clip_box(b, (height, width)) for b in boxes]
+                self.engine, page.pixels, [clip_box(b, (height, width)) for b in boxes]
             )
         fonts = [
             self._font(page, [runs[member] for member in members], ranking, top)
-            for members, ranking in self._engine.group([run.sighting for run in runs])
+            for members, ranking in self.engine.group([run.sighting for run in runs])
         ]
         fonts.sort(key=_prominence, reverse=True)
         return Result(
@@ -129,15 +156,16 @@ class FontIdentifier:
         )
 
     def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:
-        log_odds, similarity, capitals, surely_latin = ranking
-        ranked = self._designs.rank(softmax(log_odds[self._chosen]), top, capitals=capitals)
+        latin = runs[0].sighting.script in ("latin", None)
+        probabilities = softmax(ranking.log_odds) * (ranking.known if latin else 1e-6)
+        ranked = self._designs.rank(probabilities, top, capitals=ranking.capitals)
         best, face = ranked[0]
-        closeness = None if similarity is None else float(similarity[self._chosen].max())
-        scale = self._engine.em_scale(int(self._chosen[face]))
         return Font(
-            verdict(best.probability, closeness, runs[0].sighting.script, surely_latin),
-            tuple(replace(match, probability=round(match.probability, 4)) for match, _ in ranked),
-            tuple(_line(page, run, scale) for run in join_neighbors(runs)),
+            verdict(
+                best.probability, self._designs.offered_share(probabilities), ranking.surely_latin
+            ),
+            tuple(match for match, _ in ranked),
+            tuple(_line(page, run, self.engine.em_scale(face)) for run in join_neighbors(runs)),
         )
 
 
@@ -165,11 +193,3 @@ def _prominence(font: Font) -> float:
     return sum(
         max(width, height) * (size or min(width, height)) ** 2 for width, height, size in sides
     )
-
-
-def _open_engine(folder: Path) -> Engine[Any]:
-    if (folder / RECORD_FILE).exists():
-        return Classifier(folder)
-    if (folder / ENCODER_FILE).exists():
-        return GlyphMatcher.load(folder)
-    raise ModelError(f"{folder}: not a finished model; it has no {RECORD_FILE} or {ENCODER_FILE}")

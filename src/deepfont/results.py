@@ -16,11 +16,27 @@ class Match:
     weight: int | None
     italic: bool | None
     probability: float
-    """That the text is in this design, under any of its names and in any of its styles."""
+    """That the text is in this design, under any name and in any style, and not in some other."""
     same_design: tuple[str, ...]
     """Other families whose letters are the same."""
     stands_in_for: tuple[str, ...]
     """Commercial faces that this one is a clone of, or was drawn to replace."""
+    license: str | None
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Similar:
+    """A design that looks like another. The other fields are as in a Match."""
+
+    family: str
+    style: str | None
+    weight: int | None
+    italic: bool | None
+    similarity: float
+    """The mean cosine between the two faces' glyphs; 1 for the same design."""
+    same_design: tuple[str, ...]
+    stands_in_for: tuple[str, ...]
     license: str | None
     url: str | None
 

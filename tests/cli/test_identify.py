@@ -85,7 +85,7 @@ def test_family_limits_the_matches(run, line):
     result = run("identify", "--jsonl", "--family", "lora", "--family", "Arimo", line)
     matches = json.loads(result.stdout)["fonts"][0]["matches"]
     assert [match["family"] for match in matches] == ["Lora", "Arimo"]
-    assert sum(match["probability"] for match in matches) == pytest.approx(1, abs=1e-3)
+    assert sum(match["probability"] for match in matches) < 0.1  # the text is in neither
     assert "did you mean 'Roboto'" in run("identify", "--family", "Robotto", line).stderr
 
 

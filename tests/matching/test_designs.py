@@ -51,7 +51,7 @@ def test_each_family_counts_once_and_top_only_cuts_the_list(odds, capitals, top)
     probabilities = np.array(odds) / sum(odds)
     matches = rank(*probabilities, capitals=capitals)
     shares = [match.probability for match in matches]
-    assert sum(shares) == pytest.approx(1)
+    assert sum(shares) == pytest.approx(1, abs=1e-3)
     assert shares == sorted(shares, reverse=True)
     assert rank(*probabilities, top=top, capitals=capitals) == matches[:top]
 

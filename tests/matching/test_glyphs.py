@@ -29,8 +29,10 @@ def test_each_letter_is_counted_once(evidence):
 
 def test_evidence_adds_up_across_lines(matcher, evidence):
     first, second = evidence("bright"), evidence("meadow")
-    pooled = matcher.compare(first + second)
-    assert pooled.strength > max(matcher.compare(first).strength, matcher.compare(second).strength)
+    pooled = matcher.comparer.compare(first + second)
+    assert pooled.strength > max(
+        matcher.comparer.compare(first).strength, matcher.comparer.compare(second).strength
+    )
     assert matcher.catalog.faces[pooled.similarity.argmax()].family == "Caladea"
 
 

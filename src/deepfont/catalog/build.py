@@ -1,18 +1,30 @@
-"""Making a catalog from font files."""
+"""Describing many faces at once: from their font files, or again from a catalog's own rasters."""
 
+import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
-import numpy as np
-
-from deepfont.catalog.specimens import Description, describe
-from deepfont.catalog.store import STEPS, Catalog
+from deepfont.catalog.sources import read_sources
+from deepfont.catalog.specimens import Description, describe, draw_specimens
+from deepfont.catalog.store import Catalog
 from deepfont.encoder.runtime import Encoder
+from deepfont.errors import ModelError
 from deepfont.fonts.faces import FaceFile, FontSet
-from deepfont.fonts.files import read_font
-from deepfont.synthesis.shaping import Typeface
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+
+def on_all_cores(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
+    """Map in threads, since the encoder runs outside Python's lock."""
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def build_catalog(
@@ -21,21 +33,28 @@ def build_catalog(
     cache: Path | None = None,
     on_face: Callable[[], object] = lambda: None,
 ) -> Catalog:
-    """Describe every face, on all cores: the encoder runs outside Python's lock."""
+    """Describe every face, and keep only the descriptors."""
+    from deepfont.synthesis.shaping import Typeface
 
     def describe_file(file: FaceFile) -> Description:
-        description = describe(Typeface(read_font(file.path, cache), file.index), encoder)
+        description = describe(draw_specimens(Typeface.open(file, cache)), encoder)
         on_face()
         return description
 
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        glyphs, styles, em_scales = zip(*pool.map(describe_file, fonts.files), strict=True)
-    faces = [file.face for file in fonts.files]
-    return Catalog(
-        encoder.fingerprint,
-        faces,
-        {face.family: fonts.families[face.family] for face in faces},
-        np.rint(np.stack(glyphs, axis=1) * STEPS).astype(np.int8),
-        np.rint(np.stack(styles, axis=1) * STEPS).astype(np.int8),
-        np.array(em_scales, np.float32),
+    descriptions = list(on_all_cores(describe_file, fonts.files))
+    return Catalog.of(encoder, [file.face for file in fonts.files], fonts.families, descriptions)
+
+
+def open_catalog(path: Path, encoder: Encoder) -> Catalog:
+    """Read a catalog. If another encoder made it, describe its faces again, in memory."""
+    catalog = Catalog.load(path)
+    if catalog.encoder == encoder.fingerprint:
+        return catalog
+    if (sources := read_sources(path)) is None:
+        raise ModelError(f"{path}: was not made by this encoder, and has no rasters to start from")
+    logging.getLogger("deepfont").warning(
+        "Another encoder made the catalog, so its faces are being described again. "
+        "To do that once for all, run: deepfont index -o CATALOG"
     )
+    descriptions = list(on_all_cores(lambda source: describe(source.specimens, encoder), sources))
+    return Catalog.of(encoder, catalog.faces, catalog.families, descriptions)

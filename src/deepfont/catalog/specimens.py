@@ -1,22 +1,34 @@
-"""Describing a face: draw its alphabets, and average what the encoder sees in each glyph."""
+"""A face's alphabets as pixels, which any encoder can describe without the font file."""
 
 import string
-from collections.abc import Iterator
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from deepfont.encoder.labels import INDEXED, character_class
 from deepfont.encoder.runtime import Encoder
 from deepfont.imaging.frames import MARGIN
-from deepfont.imaging.pixels import Floats
-from deepfont.synthesis.render import Rendering, render_line
-from deepfont.synthesis.shaping import Typeface
+from deepfont.imaging.pixels import Floats, Gray
+
+if TYPE_CHECKING:
+    from deepfont.synthesis.shaping import Typeface
 
 INK_HEIGHTS = (70, 34, 20)  # pixels: large, as the network's strip, and small
 ALPHABETS = (string.ascii_lowercase + string.digits, string.ascii_uppercase)
 WORD_LENGTH = 6
+EITHER_CASE = np.array([INDEXED.index(character.swapcase()) for character in INDEXED])
+"""For each indexed character, the class of its other case."""
+
+
+class Specimen(NamedTuple):
+    """One drawn line of an alphabet."""
+
+    pixels: Gray
+    text: str
+    centers: list[float]
+    """The x of the middle of each character."""
+    em: float
 
 
 class Description(NamedTuple):
@@ -28,37 +40,57 @@ class Description(NamedTuple):
     """(2, dims) unit style descriptors, for lowercase and for capitals."""
     em_scale: float
     """The true em over the encoder's estimate. Faces fill their em to different degrees."""
+    legibility: float = 1.0
+    """How well the letters are read as themselves, from 0 to 1. It is not stored."""
 
 
-def describe(typeface: Typeface, encoder: Encoder) -> Description:
-    """Describe a face from its alphabets at several sizes, each in another order."""
-    kinds, glyphs, styles, em_scales = [], [], [], []
-    for case, line in _specimen_lines(typeface):
+def draw_specimens(typeface: "Typeface") -> list[Specimen]:
+    """Draw a face's alphabets at several sizes, each in another order."""
+    from deepfont.synthesis.render import render_line
+
+    specimens = []
+    for height in INK_HEIGHTS:
+        rng = Random(height)
+        for alphabet in ALPHABETS:
+            if letters := typeface.drawable("".join(rng.sample(alphabet, len(alphabet)))):
+                starts = range(0, len(letters), WORD_LENGTH)
+                text = " ".join(letters[start : start + WORD_LENGTH] for start in starts)
+                layout = typeface.shape(text, ligatures=False)
+                left, top, right, bottom = layout.ink
+                em = height / max(bottom - top, (right - left) / 200)
+                line = render_line(layout, em, round(MARGIN * height))
+                centers = [round(center, 2) for center in line.centers]
+                specimens.append(Specimen(line.pixels, text, centers, em))
+    return specimens
+
+
+def describe(specimens: list[Specimen], encoder: Encoder) -> Description:
+    """Average what the encoder sees in each glyph of a face's specimens."""
+    kinds, glyphs, styles, em_scales, read = [], [], [], [], []
+    for line in specimens:
         columns = encoder(line.pixels)
         count, (height, width) = len(columns.glyphs), line.pixels.shape
         places = np.clip(np.array(line.centers) * count / width - 0.5, 0, count - 1.001)
         left, share = places.astype(int), (places % 1)[:, None]
         glyphs.append(columns.glyphs[left] * (1 - share) + columns.glyphs[left + 1] * share)
-        kinds += [character_class(character) for character in line.layout.text]
-        styles.append(np.outer(np.arange(2) == case, columns.weights @ columns.style))
-        em_scales.append(line.placement.yy / (columns.em * height))
+        kinds += (classes := [character_class(character) for character in line.text])
+        styles.append(
+            np.outer(np.arange(2) == line.text.isupper(), columns.weights @ columns.style)
+        )
+        em_scales.append(line.em / (columns.em * height))
+        letters = np.array([character.isalpha() for character in line.text])
+        seen, wanted = (
+            (columns.characters[left] + columns.characters[left + 1])[letters],
+            np.array(classes)[letters],
+        )
+        seen *= columns.script not in ("greek", "cyrillic")
+        read += [seen[np.arange(len(seen)), case] for case in (wanted, EITHER_CASE[wanted])]
     sums = (np.arange(len(INDEXED))[:, None] == kinds) @ np.concatenate(glyphs)
-    return Description(unit(sums), unit(np.sum(styles, axis=0)), float(np.median(em_scales)))
+    legibility = 2 * float(np.concatenate(read).mean())
+    return Description(unit(sums), unit(np.sum(styles, 0)), float(np.median(em_scales)), legibility)
 
 
 def unit(vectors: Floats) -> Floats:
     """Scale the last axis to length 1. Zero stays zero."""
     scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
     return scaled.astype(np.float32)
-
-
-def _specimen_lines(typeface: Typeface) -> Iterator[tuple[int, Rendering]]:
-    for height in INK_HEIGHTS:
-        rng = Random(height)
-        for case, alphabet in enumerate(ALPHABETS):
-            if letters := typeface.drawable("".join(rng.sample(alphabet, len(alphabet)))):
-                starts = range(0, len(letters), WORD_LENGTH)
-                text = " ".join(letters[start : start + WORD_LENGTH] for start in starts)
-                layout = typeface.shape(text, ligatures=False)
-                em = height / (layout.ink[3] - layout.ink[1])
-                yield case, render_line(layout, em, round(MARGIN * height))

@@ -1,7 +1,7 @@
 """The catalog, and its file. docs/formats.md describes the format."""
 
 import json
-import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -9,6 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from deepfont.catalog.sources import Source, write_sources
+from deepfont.catalog.specimens import Description
+from deepfont.encoder.runtime import Encoder
 from deepfont.errors import ModelError, check_format
 from deepfont.files import replacing
 from deepfont.fonts.faces import Face, Family
@@ -16,7 +19,7 @@ from deepfont.fonts.families import pack_families, unpack_families
 from deepfont.imaging.pixels import Floats
 
 CATALOG_FILE = "catalog.npz"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 STEPS = 127  # a descriptor's numbers are stored in 1/127ths
 
 
@@ -35,15 +38,51 @@ class Catalog:
     em_scales: Floats
     """(faces,)"""
 
-    def save(self, path: Path) -> None:
-        """Write the catalog atomically."""
+    @classmethod
+    def of(
+        cls,
+        encoder: Encoder,
+        faces: list[Face],
+        families: dict[str, Family],
+        descriptions: Sequence[Description],
+    ) -> Self:
+        """Gather the descriptions of some faces."""
+        glyphs, styles, em_scales, _ = zip(*descriptions, strict=True)
+        return cls(
+            encoder.fingerprint,
+            faces,
+            unpack_families(pack_families({f.family: families[f.family] for f in faces})),
+            np.rint(np.stack(glyphs, axis=1) * STEPS).astype(np.int8),
+            np.rint(np.stack(styles, axis=1) * STEPS).astype(np.int8),
+            np.array(em_scales, np.float32),
+        )
+
+    def __add__(self, other: "Catalog") -> "Catalog":
+        return Catalog(
+            self.encoder,
+            self.faces + other.faces,
+            self.families | other.families,
+            np.concatenate([self.glyphs, other.glyphs], axis=1),
+            np.concatenate([self.styles, other.styles], axis=1),
+            np.concatenate([self.em_scales, other.em_scales]),
+        )
+
+    def description(self, face: int) -> Description:
+        """Return the descriptors of one face."""
+        glyphs, styles = (
+            np.multiply(a[:, face], 1 / STEPS, dtype=np.float32) for a in (self.glyphs, self.styles)
+        )
+        return Description(glyphs, styles, float(self.em_scales[face]))
+
+    def save(self, path: Path, sources: list[Source] | None = None) -> None:
+        """Write the catalog atomically. With its faces' `sources`, it outlives its encoder."""
         header = {
             "format": FORMAT_VERSION,
             "encoder": self.encoder,
             "faces": self.faces,
             "families": pack_families(self.families),
         }
-        with replacing(path) as draft, draft.open("wb") as file:
+        with replacing(path) as draft, draft.open("w+b") as file:
             np.savez(
                 file,
                 header=np.frombuffer(json.dumps(header).encode(), np.uint8),
@@ -51,6 +90,8 @@ class Catalog:
                 styles=self.styles,
                 em_scales=self.em_scales,
             )
+            if sources:
+                write_sources(file, sources)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -59,7 +100,7 @@ class Catalog:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
                 header = json.loads(arrays["header"].tobytes())
                 check_format(path, header["format"], FORMAT_VERSION)
-                return cls(
+                catalog = cls(
                     header["encoder"],
                     [Face(*face) for face in header["faces"]],
                     unpack_families(header["families"]),
@@ -67,7 +108,13 @@ class Catalog:
                     arrays["styles"],
                     arrays["em_scales"],
                 )
+            counts = catalog.glyphs.shape[1], catalog.styles.shape[1], len(catalog.em_scales)
+            if {*counts} != {len([catalog.families[face.family] for face in catalog.faces])}:
+                raise ValueError("the arrays are not for these faces")
+            return catalog
         except FileNotFoundError as error:
             raise ModelError(f"{path}: no such file") from error
-        except (OSError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        except ModelError:
+            raise
+        except Exception as error:  # zipfile and NumPy each fail in several ways
             raise ModelError(f"{path}: not a deepfont catalog, or damaged") from error

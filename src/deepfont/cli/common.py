@@ -13,7 +13,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-DATA_SET = click.Path(exists=True, path_type=Path)
+EXISTING = click.Path(exists=True, path_type=Path)
 NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 POSITIVE = click.IntRange(min=1)
@@ -23,6 +23,12 @@ model_option = click.option(
     type=FOLDER,
     metavar="DIR",
     help="Use a model that you trained, in place of the built-in one.",
+)
+catalog_option = click.option(
+    "--catalog", type=FILE, help="Name only your own fonts, from `deepfont index`."
+)
+with_builtin_option = click.option(
+    "--with-builtin", is_flag=True, help="With --catalog, name the built-in fonts too."
 )
 family_option = click.option(
     "--family",

@@ -11,7 +11,7 @@ from deepfont.cli import common
 
 @click.command()
 @click.argument("model", type=common.FOLDER)
-@click.argument("data", type=common.DATA_SET)
+@click.argument("data", type=common.EXISTING)
 @click.option("-o", "--output", type=common.NEW_FOLDER, required=True, help="The folder to write.")
 @click.option("--rank", type=common.POSITIVE, default=50, help="Of fc6.")
 @click.option(

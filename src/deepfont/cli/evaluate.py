@@ -12,7 +12,7 @@ from deepfont.synthesis.steps import Step
 
 
 @click.command()
-@click.argument("data", type=common.DATA_SET)
+@click.argument("data", type=common.EXISTING)
 @common.model_option
 @common.family_option
 @common.by_family_option

@@ -7,8 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from deepfont.cli.common import NEW_FILE, POSITIVE, family_option, model_option
-from deepfont.cli.inputs import PageRanges, identified, input_options, make_tasks
+from deepfont.cli.common import (
+    NEW_FILE,
+    POSITIVE,
+    catalog_option,
+    family_option,
+    model_option,
+    with_builtin_option,
+)
+from deepfont.cli.inputs import Errors, PageRanges, identified, input_options, make_tasks, plotter
 from deepfont.errors import DataError
 from deepfont.files import replacing
 from deepfont.report.progress import say
@@ -16,7 +23,7 @@ from deepfont.report.records import Record, as_csv, as_json, as_jsonl
 from deepfont.results import Result
 
 if TYPE_CHECKING:
-    from deepfont.batch import Task
+    pass
 
 FORMATS = "json", "jsonl", "csv", "hocr"
 
@@ -34,6 +41,8 @@ FORMATS = "json", "jsonl", "csv", "hocr"
     type=NEW_FILE,
     help="Write to a .json, .jsonl, .csv or .hocr file. An interrupted run resumes.",
 )
+@catalog_option
+@with_builtin_option
 @family_option
 @model_option
 @click.option(
@@ -54,8 +63,8 @@ def identify(
     writer = _writer([name for name in FORMATS if options.pop(name)], output)
     from deepfont.batch import Job
 
-    job, tasks, errors = Job(**options), make_tasks(paths, pages), _Errors()
-    plotted = _plotter(tasks, plot)
+    job, tasks, errors = Job(**options), make_tasks(paths, pages), Errors()
+    plotted = plotter(tasks, plot)
     if output and writer:
         from deepfont.batch import remaining
         from deepfont.report.journal import Journal
@@ -103,37 +112,3 @@ def _print(results: Iterable[Result], writer: Writer | None) -> None:
     for text in writer(result.to_dict() for result in results):
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()
-
-
-def _plotter(
-    tasks: list["Task"], target: Path | None
-) -> Callable[[Iterable[Result]], Iterable[Result]]:
-    if not target:
-        return iter
-    from deepfont.report.plot import Plots, font_marks
-
-    plots, piped = Plots([task.name for task in tasks], target), {t.name: t.data for t in tasks}
-
-    def plotted(results: Iterable[Result]) -> Iterator[Result]:
-        for result in results:
-            if result.path and not result.error:
-                plots.write(piped[result.path] or result.path, result, font_marks(result))
-            yield result
-
-    return plotted
-
-
-class _Errors:
-    any = False
-
-    def said(self, results: Iterable[Result]) -> Iterator[Result]:
-        for result in results:
-            if result.error:
-                self.any = True
-                say(f"Error: {result.name}: {result.error}")
-            yield result
-
-    def noted(self, records: Iterable[Record]) -> Iterator[Record]:
-        for record in records:
-            self.any |= bool(record["error"])
-            yield record

@@ -3,7 +3,7 @@
 import math
 import re
 import sys
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING
 import click
 
 from deepfont.cli.common import POSITIVE, Command
-from deepfont.report.progress import progress_bars
+from deepfont.report.progress import progress_bars, say
+from deepfont.report.records import Record
 
 if TYPE_CHECKING:
     from deepfont.batch import Job, Task
+    from deepfont.report.plot import Mark
     from deepfont.results import Result
 
 PAGE_RANGE = re.compile(r"(\d{1,9})|(\d{0,9})[-\N{EN DASH}](\d{0,9})")
@@ -93,6 +95,49 @@ def identified(
                 yield result
 
         yield counted()
+
+
+def plotter(
+    tasks: list["Task"],
+    target: Path | None,
+    marks: Callable[["Result"], list["Mark"]] | None = None,
+) -> Callable[[Iterable["Result"]], Iterable["Result"]]:
+    """Return a filter that passes results on, and draws each if there is a `target`."""
+    if not target:
+        return iter
+    from deepfont.report.plot import Plots, font_marks
+
+    plots, piped = Plots([task.name for task in tasks], target), {t.name: t.data for t in tasks}
+
+    def plotted(results: Iterable["Result"]) -> Iterator["Result"]:
+        for result in results:
+            if result.path and not result.error:
+                plots.write(
+                    piped[result.path] or result.path, result, (marks or font_marks)(result)
+                )
+            yield result
+
+    return plotted
+
+
+class Errors:
+    """Notes whether any input failed."""
+
+    any = False
+
+    def said(self, results: Iterable["Result"]) -> Iterator["Result"]:
+        """Pass results on, with a line on stderr for each error."""
+        for result in results:
+            if result.error:
+                self.any = True
+                say(f"Error: {result.name}: {result.error}")
+            yield result
+
+    def noted(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Pass records on, silently."""
+        for record in records:
+            self.any |= bool(record["error"])
+            yield record
 
 
 def _pages(

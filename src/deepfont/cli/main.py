@@ -6,9 +6,12 @@ from typing import Any
 
 import click
 
+from deepfont.cli.check import check
 from deepfont.cli.compress import compress
 from deepfont.cli.evaluate import evaluate
+from deepfont.cli.get import get
 from deepfont.cli.identify import identify
+from deepfont.cli.index import index
 from deepfont.cli.similar import similar
 from deepfont.cli.synth import synth
 from deepfont.cli.train import train
@@ -29,7 +32,18 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[identify, similar, synth, train, compress, evaluate, train_encoder],
+    commands=[
+        identify,
+        index,
+        check,
+        similar,
+        get,
+        synth,
+        train,
+        compress,
+        evaluate,
+        train_encoder,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="deepfont")

@@ -1,6 +1,7 @@
 """`deepfont similar`."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -9,14 +10,39 @@ from deepfont.cli import common
 
 
 @click.command()
-@click.argument("font")
-@click.option(
-    "--model", type=common.FOLDER, required=True, metavar="DIR", help="From `deepfont train`."
-)
+@click.argument("words", nargs=-1, required=True, metavar="FAMILY_OR_FONT_FILE")
 @click.option("--top", type=common.POSITIVE, default=5, metavar="N", help="Fonts to give.")
+@common.catalog_option
+@common.with_builtin_option
+@common.model_option
 @common.json_option
-def similar(font: str, model: Path, top: int, as_json: bool) -> None:
-    """List the classifier's fonts that are nearest to FONT, by their mean fc7 vectors."""
+def similar(
+    words: tuple[str, ...],
+    top: int,
+    catalog: Path | None,
+    with_builtin: bool,
+    model: Path | None,
+    as_json: bool,
+) -> None:
+    """List the designs nearest to a font; for a commercial one, its free alternatives."""
+    from deepfont.catalog.classes import RECORD_FILE
+    from deepfont.identifier import FontIdentifier
+    from deepfont.report.terminal import print_similar
+
+    font = " ".join(words)
+    if model and not catalog and (model / RECORD_FILE).exists():
+        _by_classifier(font, model, top, as_json)
+        return
+    nearest = FontIdentifier(model, catalog=catalog, with_builtin=with_builtin).similar(
+        font, top=top
+    )
+    if as_json:
+        print(json.dumps({"font": font, "similar": list(map(asdict, nearest))}, indent=2))
+    else:
+        print_similar(nearest)
+
+
+def _by_classifier(font: str, model: Path, top: int, as_json: bool) -> None:
     from deepfont.matching.classifier import similar_fonts
     from deepfont.report.table import print_table
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from deepfont.cli.common import DATA_SET, FOLDER, NEW_FOLDER, POSITIVE, augment_option, train_extra
+from deepfont.cli.common import EXISTING, FOLDER, NEW_FOLDER, POSITIVE, augment_option, train_extra
 from deepfont.report.progress import say
 from deepfont.training.classifier.options import SIZES, Options
 
@@ -15,7 +15,7 @@ DEGREES = click.FloatRange(0, 45)
 
 
 @click.command()
-@click.argument("data", type=DATA_SET)
+@click.argument("data", type=EXISTING)
 @click.option("-o", "--output", type=NEW_FOLDER, required=True, help="The model folder to write.")
 @click.option(
     "--unlabelled",

@@ -18,7 +18,6 @@ from deepfont.errors import DataError
 from deepfont.files import visible_files
 from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import read_font
 from deepfont.imaging.loading import IMAGE_SUFFIXES, load_named
 from deepfont.imaging.pixels import Gray, Pixels
 from deepfont.synthesis.paper import ASPECT, degrade, draw_tracking, some_steps
@@ -133,7 +132,7 @@ class RenderedFonts(Dataset):
 
 @lru_cache(OPEN_FONTS)
 def _open(file: FaceFile) -> Typeface:
-    return Typeface(read_font(file.path), file.index)
+    return Typeface.open(file)
 
 
 class ClassFolders(Dataset):

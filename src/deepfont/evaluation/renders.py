@@ -1,19 +1,19 @@
 """Validation on rendered lines whose words and random draws training never uses."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from deepfont.fonts.faces import Face, FaceFile, FontSet
-from deepfont.fonts.files import read_font
+from deepfont.fonts.faces import Face, FontSet
 from deepfont.identifier import FontIdentifier
 from deepfont.synthesis.crops import draw_crop
 from deepfont.synthesis.render import Rendering
 from deepfont.synthesis.shaping import Typeface
 from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase
 
-SHORTEST, LONGEST = 5, 25  # characters in a line, before its last word is finished
+LENGTHS = 5, 25  # characters in a line, before its last word is finished
 SIZE_TOLERANCE = 0.1
 
 
@@ -29,17 +29,18 @@ class Accuracy(NamedTuple):
 
 
 def held_out_lines(
-    fonts: FontSet, count: int, cache: Path | None = None
+    fonts: FontSet,
+    count: int,
+    cache: Path | None = None,
+    weights: list[float] | None = None,
+    lengths: tuple[int, int] = LENGTHS,
 ) -> Iterator[tuple[Face, Rendering]]:
-    """Draw the same `count` degraded lines each time, with every family equally likely."""
-    rng = Random("held out")
-    families: dict[str, list[FaceFile]] = {}
-    for file in fonts.files:
-        families.setdefault(file.face.family, []).append(file)
-    for family in rng.choices(list(families.values()), k=count):
-        file = rng.choice(family)
-        typeface = Typeface(read_font(file.path, cache), file.index)
-        text = typeface.drawable(phrase(rng, rng.randint(SHORTEST, LONGEST), held_out=True))
+    """Draw the same `count` degraded lines each time. Without `weights`, families are as likely."""
+    rng, sizes = Random("held out"), Counter(file.face.family for file in fonts.files)
+    weights = weights or [1 / sizes[file.face.family] for file in fonts.files]
+    for file in rng.choices(fonts.files, weights, k=count):
+        typeface = Typeface.open(file, cache)
+        text = typeface.drawable(phrase(rng, rng.randint(*lengths), held_out=True))
         text = text.strip() or typeface.drawable(LETTERS_AND_DIGITS)
         yield file.face, draw_crop(typeface, text, rng)
 

@@ -1,8 +1,25 @@
 """What is known of a face and of its family, apart from the shapes."""
 
+import difflib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+
+FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
+Axes = tuple[tuple[str, float], ...]
+"""A place in a variable font, by the tags of its axes."""
+
+
+def name_key(name: str) -> str:
+    """Reduce a name so that "Roboto-BoldItalic" and "roboto bold italic" are equal."""
+    return "".join(c for c in unicodedata.normalize("NFKC", name).casefold() if c not in " -_")
+
+
+def did_you_mean(name: str, spellings: dict[str, str]) -> str:
+    """Return the end of a message that suggests the nearest `spellings`, which are by key."""
+    near = [repr(spellings[key]) for key in difflib.get_close_matches(name_key(name), spellings)]
+    return f"; did you mean {' or '.join(near)}?" if near else ""
 
 
 class Face(NamedTuple):
@@ -41,6 +58,7 @@ class FaceFile:
     face: Face
     path: Path
     index: int = 0
+    axes: Axes = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,9 +8,10 @@ import uharfbuzz as hb
 
 from deepfont.errors import FontError
 from deepfont.files import visible_files, write_bytes
+from deepfont.fonts.faces import FONT_SUFFIXES, Axes
 
-FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 WEB_FONT_SIGNATURES = (b"wOFF", b"wOF2")  # HarfBuzz opens these without complaint, and empty
+LARGEST_FONT = 200_000_000  # bytes
 
 
 def find_fonts(folder: Path) -> list[Path]:
@@ -20,31 +21,54 @@ def find_fonts(folder: Path) -> list[Path]:
     return visible_files(folder, FONT_SUFFIXES)
 
 
-def read_font(path: Path, cache: Path | None = None) -> bytes:
-    """Return a font file's OpenType data. Unpacked web fonts are kept in `cache`, if given."""
+def read_file(path: Path) -> bytes:
+    """Return a font file's bytes as they are."""
     try:
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise FontError(str(error.strerror).lower()) from error
-    if not data.startswith(WEB_FONT_SIGNATURES):
-        return data
-    if cache is None:
-        return _unpack(data)
+
+
+def read_font(path: Path, cache: Path | None = None) -> bytes:
+    """Return a font file's OpenType data. Unpacked web fonts are kept in `cache`, if given."""
+    data = read_file(path)
+    if cache is None or not data.startswith(WEB_FONT_SIGNATURES):
+        return unpack_font(data)
     kept = cache / hashlib.sha256(data).hexdigest()
     if not kept.exists():
-        write_bytes(kept, _unpack(data))
+        write_bytes(kept, unpack_font(data))
     return kept.read_bytes()
 
 
-def open_font(data: bytes, index: int = 0) -> hb.Font:
+def open_font(data: bytes, index: int = 0, axes: Axes = ()) -> hb.Font:
     """Open one face of OpenType data."""
     face = hb.Face(data, index)
     if not face.glyph_count:
         raise FontError("not a font file, or damaged")
-    return hb.Font(face)
+    font = hb.Font(face)
+    if axes:
+        font.set_variations(dict(axes))
+    return font
 
 
-def _unpack(data: bytes) -> bytes:
+def check_whole(data: bytes, index: int) -> None:
+    """Refuse a file that ends before its tables do, of which HarfBuzz would read a part."""
+    from fontTools.ttLib.sfnt import SFNTReader
+
+    try:
+        tables = SFNTReader(io.BytesIO(data), fontNumber=index).tables.values()
+    except Exception as error:  # fontTools passes on whatever a damaged header trips
+        raise FontError("not a font file, or damaged") from error
+    if any(table.offset + table.length > len(data) + 3 for table in tables):  # 3 of padding
+        raise FontError("the file is damaged: it is cut short")
+
+
+def unpack_font(data: bytes) -> bytes:
+    """Return the OpenType data in a web font; any other data, as it is."""
+    if not data.startswith(WEB_FONT_SIGNATURES):
+        return data
+    if int.from_bytes(data[16:20]) > LARGEST_FONT:
+        raise FontError("the web font is damaged, or too large once unpacked")
     from fontTools.ttLib import TTFont
 
     plain = io.BytesIO()

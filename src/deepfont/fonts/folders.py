@@ -1,19 +1,23 @@
-"""The usable faces in a folder of fonts."""
+"""The usable faces in font files, and in folders of them."""
 
 import string
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import uharfbuzz as hb
 
 from deepfont.errors import FontError
-from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
+from deepfont.fonts.faces import Face, FaceFile, Family, FontSet, name_key
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import find_fonts, open_font, read_font
+from deepfont.fonts.files import check_whole, find_fonts, open_font, read_font
+from deepfont.fonts.instances import list_instances
 from deepfont.fonts.name_table import read_name_table
-from deepfont.fonts.names import read_face, read_family
+from deepfont.fonts.names import join_families, read_face, read_family
 
 NAMES_FILE = "faces.csv"
+T = TypeVar("T")
 
 
 def scan_folder(
@@ -31,40 +35,69 @@ def scan_fonts(
     cache: Path | None = None,
     track: Callable[[list[Path]], Iterable[Path]] = iter,
 ) -> FontSet:
-    """Find the faces with a Latin alphabet in some files, and under a folder.
-
-    A faces.csv in the folder overrides the names in the font files that it lists.
-    """
+    """Find the faces with a Latin alphabet in some files, and under a folder."""
     paths = list(dict.fromkeys([*paths, *(find_fonts(folder) if folder else [])]))
-    table = folder and folder / NAMES_FILE
-    given = read_name_table(table, set(paths)) if table and table.exists() else {}
-    files: dict[Face, FaceFile] = {}
-    families: dict[str, Family] = {}
-    skipped = []
+    given = given_names(folder, paths) if folder else {}
+    found: list[tuple[FaceFile, Family]] = []
+    skipped: list[str] = []
     for path in track(paths):
         try:
-            for font in _latin_fonts(read_font(path, cache)):
-                face = given.get(path) or read_face(font, path.stem)
-                if face in files:
-                    skipped.append(f"{path}: the same face as {files[face].path}")
-                    continue
-                files[face] = FaceFile(face, path, font.face.index)
-                if face.family not in families:
-                    families[face.family] = known_families().get(face.family) or read_family(font)
+            found += list_faces(path, read_font(path, cache))
         except FontError as error:
             skipped.append(f"{path}: {error}")
-    if not files:
-        example = f" ({skipped[0]})" if skipped else ""
-        raise FontError(f"no usable font files{f' in {folder}' if folder else ''}{example}")
-    return FontSet(list(files.values()), families, skipped)
+    named = settle_names(found, given, skipped)
+    if not named:
+        raise no_fonts(skipped, folder)
+    families = {f.face.family: known_families().get(f.face.family, own) for f, own in named[::-1]}
+    return FontSet([file for file, _ in named], families, skipped)
 
 
-def _latin_fonts(data: bytes) -> Iterator[hb.Font]:
-    fonts = [open_font(data, index) for index in range(open_font(data).face.count)]
-    latin = [font for font in fonts if _has_alphabet(font)]
-    if not latin:
+def no_fonts(skipped: list[str], folder: Path | None = None) -> FontError:
+    """Return the error for when nothing could be used."""
+    example = f" ({skipped[0]})" if skipped else ""
+    return FontError(f"no usable font files{f' in {folder}' if folder else ''}{example}")
+
+
+def given_names(folder: Path, paths: list[Path]) -> dict[Path, Face]:
+    """Read the folder's faces.csv, which overrides the names in the font files that it lists."""
+    table = folder / NAMES_FILE
+    return read_name_table(table, set(paths)) if table.exists() else {}
+
+
+def list_faces(
+    path: Path, data: bytes, *, instances: bool = False
+) -> list[tuple[FaceFile, Family]]:
+    """List a file's faces with a Latin alphabet, as it names them. Raises FontError for none.
+
+    A variable font is its default instance, or all its `instances`.
+    """
+    faces = []
+    for index in range(open_font(data).face.count):
+        check_whole(data, index)
+        if not _has_alphabet(font := open_font(data, index)):
+            continue
+        varied = list_instances(font) if instances and font.face.has_var_data else []
+        for style, axes in varied or [("", ())]:
+            face = read_face(open_font(data, index, axes), path.stem, style)
+            faces.append((FaceFile(face, path, index, axes), read_family(font)))
+    if not faces:
         raise FontError("no Latin alphabet")
-    yield from latin
+    return faces
+
+
+def settle_names(
+    found: list[tuple[FaceFile, T]], given: dict[Path, Face], skipped: list[str]
+) -> list[tuple[FaceFile, T]]:
+    """Give faces their final names, and move all but the first of each name to `skipped`."""
+    kept: dict[tuple[str, str], tuple[FaceFile, T]] = {}
+    for (file, extra), face in zip(found, join_families([f.face for f, _ in found]), strict=True):
+        face = given.get(file.path, face)
+        key = name_key(face.family), f"{name_key(face.style or '')} {face.weight} {face.italic}"
+        if key in kept:
+            skipped.append(f"{file.path}: the same face as {kept[key][0].path} ({face.name})")
+        else:
+            kept[key] = replace(file, face=face), extra
+    return list(kept.values())
 
 
 def _has_alphabet(font: hb.Font) -> bool:

@@ -1,8 +1,12 @@
-"""What a font file says about its own faces."""
+"""What a font file says about its own faces, and what it means by it."""
+
+import re
+from collections import Counter
 
 import uharfbuzz as hb
 
 from deepfont.fonts.faces import Face, Family
+from deepfont.fonts.families import known_families
 
 Name = hb.OTNameIdPredefined
 WEIGHT_NAMES = [
@@ -16,6 +20,21 @@ WEIGHT_NAMES = [
     "ExtraBold",
     "Black",
 ]
+WEIGHT_WORDS = {  # the compounds come first, or "Light" would be found in "Extra Light"
+    r"(extra|ultra|ex|x)[ -]?(light|lt)": 200,
+    r"(semi|demi)[ -]?light": 350,
+    r"(semi|demi)[ -]?(bold|bd)|demi|smbd": 600,
+    r"(extra|ultra|ex|x)[ -]?(bold|bd)": 800,
+    r"((extra|ultra)[ -]?)?(black|heavy|blk)": 900,
+    r"((extra|ultra)[ -]?)?thin|hairline": 100,
+    r"light|lt": 300,
+    r"medium|med|md": 500,
+    r"bold": 700,
+    r"book": 400,
+}
+WEIGHT_ENDING = re.compile(rf"(.+?)[ -]({'|'.join(WEIGHT_WORDS)})", re.IGNORECASE)
+SLOPE_WORD = re.compile(r"italic|oblique|slanted|kursiv", re.IGNORECASE)
+OLD_WEIGHTS = {250: 100, 275: 200}  # old Windows emboldened anything under 250
 LICENSES = {"open font license": "OFL-1.1", "apache license": "Apache-2.0"}
 
 
@@ -25,14 +44,52 @@ def style_name(weight: int, italic: bool) -> str:
     return f"{name} Italic".removeprefix("Regular ") if italic else name
 
 
-def read_face(font: hb.Font, unnamed: str) -> Face:
-    """Read a face's names, weight and slope. `unnamed` is the family if the file gives none."""
+def read_face(font: hb.Font, unnamed: str, style: str | None = None) -> Face:
+    """Read a face's names, weight and slope.
+
+    `unnamed` is the family if the file gives none. `style` is a variable font's instance's name.
+    """
     name = font.face.get_name
-    weight = round(font.get_style_value(hb.StyleTag.WEIGHT)) or 400
-    italic = any(map(font.get_style_value, (hb.StyleTag.ITALIC, hb.StyleTag.SLANT_ANGLE)))
-    family = name(Name.TYPOGRAPHIC_FAMILY) or name(Name.FONT_FAMILY) or unnamed
-    style = name(Name.TYPOGRAPHIC_SUBFAMILY) or name(Name.FONT_SUBFAMILY)
-    return Face(family, style or style_name(weight, italic), weight, italic)
+    family = " ".join((name(Name.TYPOGRAPHIC_FAMILY) or name(Name.FONT_FAMILY) or "").split())
+    style = style or name(Name.TYPOGRAPHIC_SUBFAMILY) or name(Name.FONT_SUBFAMILY) or ""
+    stated, named = round(font.get_style_value(hb.StyleTag.WEIGHT)) or 400, _named_weight(style)
+    weight = stated * 100 if stated < 10 else stated
+    if weight in OLD_WEIGHTS:
+        ending = WEIGHT_ENDING.fullmatch(family)
+        weight = named or (ending and _named_weight(ending[2])) or OLD_WEIGHTS[weight]
+    elif named and (abs(named - weight) > 150 or weight == 400) and not font.face.has_var_data:
+        weight = weight if style.startswith("Bold") and weight > 400 else named
+    slanted = abs(font.get_style_value(hb.StyleTag.SLANT_ANGLE)) > 4 and style != "Regular"
+    italic = bool(font.get_style_value(hb.StyleTag.ITALIC) or slanted or SLOPE_WORD.search(style))
+    return Face(
+        family or unnamed, " ".join(style.split()) or style_name(weight, italic), weight, italic
+    )
+
+
+def join_families(faces: list[Face]) -> list[Face]:
+    """Bring together families that old font menus split by weight, such as "Acme Light"."""
+    endings = [
+        None if face.family in known_families() else WEIGHT_ENDING.fullmatch(face.family)
+        for face in faces
+    ]
+    bases = {f.family: e[1] if e else f.family for f, e in zip(faces, endings, strict=True)}
+    siblings = Counter(bases.values())
+    weights = Counter(family for family, _ in {(face.family, face.weight) for face in faces})
+    joined = []
+    for face, ending in zip(faces, endings, strict=True):
+        if ending and weights[face.family] > 2:  # cut from a variable font, with its default's name
+            face = face._replace(family=ending[1])
+        # "Cooper Black" at a weight of 400, with no other Cooper beside it, is a name.
+        elif ending and (siblings[ending[1]] > 1 or face.weight not in (400, 700)):
+            weight, italic = face.weight or 400, bool(face.italic)
+            if _named_weight(face.style or ""):  # the menu's "Bold" of "Acme Light"
+                style = style_name(weight, italic)
+            else:
+                weight = (_named_weight(ending[2]) or weight) if weight == 400 else weight
+                style = f"{ending[2]} Italic" if italic else ending[2]
+            face = Face(ending[1], style, weight, italic)
+        joined.append(face)
+    return joined
 
 
 def read_family(font: hb.Font) -> Family:
@@ -41,3 +98,11 @@ def read_family(font: hb.Font) -> Family:
     terms = (name(Name.LICENSE) or "").lower()
     license_ = next((short for words, short in LICENSES.items() if words in terms), None)
     return Family(license_, name(Name.VENDOR_URL) or name(Name.DESIGNER_URL))
+
+
+def _named_weight(style: str) -> int | None:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", style)
+    found = (
+        w for pattern, w in WEIGHT_WORDS.items() if re.search(rf"\b({pattern})\b", words, re.I)
+    )
+    return next(found, None)

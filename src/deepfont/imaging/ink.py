@@ -62,4 +62,4 @@ def inks_on_colors(pixels: Pixels) -> list[Gray]:
     if np.linalg.eigvalsh(sample.T @ sample)[1] < MANY_HUES**2 * len(sample):
         return []
     red, green, blue = cv2.split(pixels)
-    return [cv2.min(cv2.min(red, green), blue), ~cv2.max(cv2.max(red, green), blue)]
+    return [cv2.min(cv2.min(red, green), blue), cv2.bitwise_not(cv2.max(cv2.max(red, green), blue))]

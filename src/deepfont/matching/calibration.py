@@ -1,26 +1,31 @@
-"""From similarities to probabilities and a verdict."""
+"""From similarities to probabilities and a verdict; benchmarks/calibration.py fits them."""
 
+import math
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from deepfont.fonts.faces import Face, Family
 from deepfont.imaging.pixels import Floats
+from deepfont.matching.evidence import Evidence
+from deepfont.matching.similarity import Scores
 from deepfont.results import Verdict
 
 # A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
-SCALE, STRENGTH_POWER = 18.9, 0.4
+SCALE, STRENGTH_POWER = 2.710, 0.3
+NOISE = 0.02  # the distance that even two clean drawings of one face have
+# For `known_features`.
+KNOWN_WEIGHTS = (-0.798, -3.938, 4.477, -0.308, -6.585, 0.292, -0.254, 0.155, 0.25)
+CROWD, FAR = 25, 0.15  # the rank of a face that is surely wrong, and the most that it can lag
 POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
-CONFIDENT_PROBABILITY = 0.9
-# On held-out renders, the best similarity of a font in the catalog is under these in about 12%
-# and 3% of lines; that of a font left out of it, in about 70% and 35%.
-CONFIDENT_SIMILARITY, LIKELY_SIMILARITY = 0.94, 0.915
+CONFIDENT, LIKELY = 0.9, 0.5
 
 
 def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
-    """Return (faces,) log odds of meeting each face, which break near-ties."""
+    """Return (faces,) log probabilities of meeting each face, which break near-ties."""
     usual = np.array([face.weight in (400, 700) and not face.italic for face in faces])
     sizes = Counter(face.family for face in faces)
     odds = {
@@ -28,12 +33,24 @@ def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
         for name, size in sizes.items()
     }
     priors = np.array([odds[face.family] for face in faces]) * np.where(usual, USUAL_STYLE_ODDS, 1)
-    return np.asarray(np.log(priors), np.float32)
+    return np.asarray(np.log(priors / priors.sum()), np.float32)
 
 
-def log_odds(similarity: Floats, strength: float, priors: Floats) -> Floats:
-    """Return (faces,) log odds from the matcher's similarities and the strength of its evidence."""
-    return np.asarray(SCALE * strength**STRENGTH_POWER * similarity + priors)
+def favored_priors(priors: Floats, faces: Sequence[int]) -> Floats:
+    """Return log priors by which some faces are met as often as all the others together."""
+    halves = priors.copy()
+    halves[faces] -= np.logaddexp.reduce(priors[faces])
+    return np.asarray(halves - np.logaddexp.reduce(halves))
+
+
+def log_likelihood(scores: Scores) -> Floats:
+    """Return (faces,) log likelihoods, up to a constant.
+
+    They go by the ratios of the faces' distances, not by the differences, since a lead of 0.02
+    decides a clean line and says little about a blurred one.
+    """
+    distances = np.log(np.maximum((1 + NOISE) - scores.similarity, NOISE))
+    return np.asarray(distances * -(SCALE * scores.strength**STRENGTH_POWER))
 
 
 def softmax(logits: Floats) -> Floats:
@@ -42,12 +59,32 @@ def softmax(logits: Floats) -> Floats:
     return odds / float(odds.sum())
 
 
-def verdict(
-    probability: float, similarity: float | None, script: str | None, surely_latin: bool
-) -> Verdict:
-    """Judge the best match by its lead over the others and, if known, by how close it is."""
-    closeness = 1 if similarity is None else similarity
-    if closeness < LIKELY_SIMILARITY or script not in ("latin", None):
+def known_features(scores: Scores, evidence: Evidence, prior: float) -> list[float]:
+    """Describe how close the best face is, and how close the right one could be expected to be.
+
+    That depends on the letters' number and clarity, and on how close the wrong faces come.
+    `prior` is the best face's log prior.
+    """
+    similarity = scores.similarity
+    near = np.sort(similarity[similarity > similarity.max() - FAR])[::-1][:CROWD].tolist()
+    gap, crowd = (
+        math.log(max(1 - value, 0.002) / 0.05)
+        for value in (near[0], near[-1] if len(near) == CROWD else near[0] - FAR)
+    )
+    letters, clarity = math.log(scores.strength / 300), math.log(evidence.sharpness / 50)
+    return [1, gap, crowd, letters, clarity, gap * crowd, gap * letters, gap * clarity, prior + 7]
+
+
+def known_probability(scores: Scores, evidence: Evidence, prior: float) -> float:
+    """Return the probability that the text's family is in the catalog at all."""
+    odds = sum(
+        w * x for w, x in zip(KNOWN_WEIGHTS, known_features(scores, evidence, prior), strict=True)
+    )
+    return 0.5 + 0.5 * math.tanh(odds / 2)
+
+
+def verdict(probability: float, offered: float, surely_latin: bool) -> Verdict:
+    """Judge by the best match's probability, and by that of all the fonts on offer together."""
+    if offered < LIKELY:
         return "closest"
-    sure = probability >= CONFIDENT_PROBABILITY and closeness >= CONFIDENT_SIMILARITY
-    return "confident" if sure and surely_latin else "likely"
+    return "confident" if probability >= CONFIDENT and surely_latin else "likely"

@@ -1,26 +1,20 @@
 """From the names that a user types to faces."""
 
-import difflib
-import unicodedata
 from collections.abc import Iterable
 
 from deepfont.errors import DataError
-from deepfont.fonts.faces import Face, Family
-
-
-def name_key(name: str) -> str:
-    """Reduce a name so that "Roboto-BoldItalic" and "roboto bold italic" are equal."""
-    return "".join(c for c in unicodedata.normalize("NFKC", name).casefold() if c not in " -_")
+from deepfont.fonts.faces import Face, Family, did_you_mean, name_key
 
 
 class Names:
-    """Finds faces by their own name, their family's, or one of its aliases."""
+    """Finds faces by their own name, their family's, an alias, or what it stands in for."""
 
     def __init__(self, faces: list[Face], families: dict[str, Family]) -> None:
         self._numbers: dict[str, list[int]] = {}
         self._spellings: dict[str, str] = {}
         # Later kinds of name win: "Archivo Black" is a family before it is a face of Archivo.
         for pairs in (
+            [(s, n) for n, face in enumerate(faces) for s in families[face.family].stands_in_for],
             [(alias, n) for n, face in enumerate(faces) for alias in families[face.family].aliases],
             [(face.name, n) for n, face in enumerate(faces)],
             [(face.family, n) for n, face in enumerate(faces)],
@@ -37,9 +31,7 @@ class Names:
 
     def unknown(self, name: str) -> DataError:
         """Return an error for a name that was not found, with the nearest ones."""
-        near = difflib.get_close_matches(name_key(name), self._spellings)
-        hint = "; did you mean " + " or ".join(repr(self._spellings[key]) for key in near) + "?"
-        return DataError(f"the model has no font {name!r}{hint if near else ''}")
+        return DataError(f"the model has no font {name!r}{did_you_mean(name, self._spellings)}")
 
 
 def choose_faces(faces: list[Face], families: dict[str, Family], names: Iterable[str]) -> list[int]:
@@ -50,3 +42,8 @@ def choose_faces(faces: list[Face], families: dict[str, Family], names: Iterable
             raise known.unknown(name)
         chosen.update(numbers)
     return sorted(chosen)
+
+
+def most_regular(faces: list[Face], numbers: Iterable[int]) -> int:
+    """Return the face that stands for a family: upright, and nearest to the regular weight."""
+    return min(numbers, key=lambda n: (bool(faces[n].italic), abs((faces[n].weight or 400) - 400)))

@@ -13,7 +13,7 @@ from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import Frame
 from deepfont.imaging.ink import ink_color
 from deepfont.imaging.pixels import Floats
-from deepfont.matching.choices import choose_faces
+from deepfont.matching.choices import choose_faces, most_regular
 from deepfont.matching.engine import Group, Ranking, Sighting
 from deepfont.sessions import open_session
 
@@ -24,6 +24,7 @@ class Classifier:
     def __init__(self, folder: Path) -> None:
         classes = Classes.load(folder)
         self.faces, self.families = classes.faces, classes.families
+        self._priors: Floats = np.zeros(len(self.faces))
         try:
             self._session = open_session(folder / ONNX_FILE)
         except Exception as error:  # ONNX Runtime's errors share no base class
@@ -49,7 +50,9 @@ class Classifier:
         """Gather the lines that have the same winner."""
         winners: dict[int, list[int]] = {}
         for number, sighting in enumerate(sightings):
-            winners.setdefault(int(sighting.evidence.argmax()), []).append(number)
+            winners.setdefault(int(self.score(sighting.evidence).log_odds.argmax()), []).append(
+                number
+            )
         return [
             Group(members, self.score(np.sum([sightings[n].evidence for n in members], axis=0)))
             for members in winners.values()
@@ -57,7 +60,11 @@ class Classifier:
 
     def score(self, evidence: Floats) -> Ranking:
         """Rank the faces by their mean probability."""
-        return Ranking(np.log(evidence + 1e-30))
+        return Ranking(np.log(evidence + 1e-30) + self._priors)
+
+    def favor(self, faces: Sequence[int]) -> None:
+        """Consider only these faces, since a classifier cannot tell that none of them fits."""
+        self._priors = np.where(np.isin(np.arange(len(self.faces)), faces), 0, -np.inf)
 
     def em_scale(self, face: int) -> float:
         """The classifier measures no sizes, so there is nothing to correct."""
@@ -75,7 +82,7 @@ def similar_fonts(folder: Path, name: str, top: int) -> tuple[Face, list[tuple[F
         features = np.load(folder / FEATURES_FILE, allow_pickle=False).reshape(len(faces), -1)
     except (OSError, ValueError, EOFError) as error:
         raise ModelError(f"{folder / FEATURES_FILE}: missing or damaged") from error
-    anchor = min(own, key=lambda n: (bool(faces[n].italic), abs((faces[n].weight or 400) - 400)))
+    anchor = most_regular(faces, own)
     distances = np.linalg.norm(features - features[anchor], axis=1)
     nearest = [number for number in distances.argsort().tolist() if number not in own]
     return faces[anchor], [(faces[number], float(distances[number])) for number in nearest[:top]]

@@ -1,12 +1,14 @@
 """From probabilities for faces to a list of designs, each under its best-known name."""
 
 from collections import defaultdict
+from collections.abc import Container, Iterable
+from dataclasses import asdict
 
 import numpy as np
 
 from deepfont.fonts.faces import Face, Family
 from deepfont.imaging.pixels import Floats
-from deepfont.results import Match
+from deepfont.results import Match, Similar
 
 SMALL_CAPITALS = " SC"
 # Text that looks like a clone may be in the commercial original, whose usual stand-in is then worth
@@ -15,24 +17,43 @@ ORIGINAL_SHARE = 0.02
 
 
 class Designs:
-    """The families of a catalog, and which of them are one design."""
+    """The families of a catalog, and which of them are one design.
 
-    def __init__(self, faces: list[Face], families: dict[str, Family]) -> None:
-        self._faces, self._families = faces, families
+    Only the faces that are `offered` are named; the others still take their share of the
+    probability. Among twins, the name of a `preferred` face comes before the best-known one.
+    """
+
+    def __init__(
+        self,
+        faces: list[Face],
+        families: dict[str, Family],
+        offered: Iterable[int] | None = None,
+        preferred: Container[int] = (),
+    ) -> None:
+        self._faces, self._families, self._preferred = faces, families, preferred
         self._members: dict[str, list[int]] = defaultdict(list)
-        for number, face in enumerate(faces):
-            self._members[face.family].append(number)
-        self._names = list(self._members)
+        for number in range(len(faces)) if offered is None else offered:
+            self._members[faces[number].family].append(number)
+        self._names = list(dict.fromkeys([*self._members, *(face.family for face in faces)]))
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._family_of = np.array([self._numbers[face.family] for face in faces])
         by_popularity = sorted(self._names, key=lambda name: families[name].popularity)
         usual = {face: name for name in by_popularity for face in families[name].stands_in_for}
-        self._stand_ins = [
+        pairs = [
             (self._numbers[name], self._numbers[usual[face]])
             for name in self._names
             for face in families[name].stands_in_for
             if usual[face] != name
         ]
+        self._clones, self._usual = np.array(pairs, int).reshape(-1, 2).T
+        twins = (twin for name in self._members for twin in families[name].twins)
+        self._on_offer = [self._numbers[n] for n in {*self._members, *twins} if n in self._numbers]
+
+    def offered_share(self, probabilities: Floats) -> float:
+        """Return the probability of all the families on offer together, with their twins."""
+        if len(self._on_offer) == len(self._names):
+            return float(probabilities.sum())
+        return float(np.bincount(self._family_of, probabilities)[self._on_offer].sum())
 
     def rank(self, probabilities: Floats, top: int, *, capitals: bool) -> list[tuple[Match, int]]:
         """Return the `top` designs, each with the number of its best face.
@@ -40,17 +61,17 @@ class Designs:
         `capitals` says that the text has no lowercase, which makes an "SC" family a twin.
         """
         totals = np.bincount(self._family_of, probabilities)
-        for clone, usual in self._stand_ins:
-            totals[usual] += (share := ORIGINAL_SHARE * totals[clone])
-            totals[clone] -= share
-        ranked: list[tuple[Match, int]] = []
+        shares = ORIGINAL_SHARE * totals[self._clones]
+        np.add.at(totals, self._usual, shares)
+        np.subtract.at(totals, self._clones, shares)
+        ranked: list[tuple[float, int, list[str]]] = []
         used: set[str] = set()
-        for number in np.argsort(-totals):
+        for number in np.argsort(-totals[: len(self._members)]):
             found = self._names[number]
             if found in used:
                 continue
             # Twins add up, so a design further down may yet overtake the last one taken.
-            if len(ranked) >= top and totals[number] < ranked[top - 1][0].probability / 2:
+            if len(ranked) >= top and totals[number] < ranked[top - 1][0] / 2:
                 break
             best = self._best_known(found, probabilities, used, capitals)
             face = self._faces[best]
@@ -58,11 +79,27 @@ class Designs:
             names = {face.family, *twins} - used
             used |= names
             total = sum(totals[self._numbers[name]] for name in names if name in self._numbers)
-            ranked.append((self._match(face, twins, float(total)), best))
-            ranked.sort(key=lambda entry: -entry[0].probability)
+            ranked.append((float(total), best, twins))
+            ranked.sort(key=lambda entry: -entry[0])
             if len(ranked) > 2 * top:
                 break
-        return ranked[:top]
+        return [(self._match(best, total, twins), best) for total, best, twins in ranked[:top]]
+
+    def nearest(self, resemblance: Floats, top: int, besides: str | None = None) -> list[Similar]:
+        """Return the `top` designs by their nearest face, other than the family `besides`."""
+        used = {besides, *self._twins(besides, capitals=True)} if besides else set()
+        found: list[Similar] = []
+        for number in np.argsort(-resemblance).tolist():
+            name = self._faces[number].family
+            if len(found) == top:
+                break
+            if name not in used and name in self._members:
+                best = self._best_known(name, resemblance, used, capitals=False)
+                twins = self._twins(self._faces[best].family, capitals=False)
+                used |= {name, self._faces[best].family, *twins}
+                facts = asdict(self._match(best, float(resemblance[number]), twins))
+                found.append(Similar(similarity=facts.pop("probability"), **facts))
+        return found
 
     def _twins(self, name: str, capitals: bool) -> list[str]:
         return [
@@ -82,13 +119,17 @@ class Designs:
             for number in self._members.get(twin, ())
             if self._faces[number][2:] == (weight, italic)
         ]
-        return max([best, *same], key=lambda n: self._families[self._faces[n].family].popularity)
+        return max([best, *same], key=self._renown)
 
-    def _match(self, face: Face, twins: list[str], probability: float) -> Match:
+    def _renown(self, face: int) -> tuple[bool, float]:
+        return face in self._preferred, self._families[self._faces[face].family].popularity
+
+    def _match(self, number: int, probability: float, twins: list[str]) -> Match:
+        face = self._faces[number]
         family = self._families[face.family]
         return Match(
             *face,
-            probability=min(probability, 1.0),
+            probability=round(min(probability, 1.0), 4),
             same_design=(*twins, *family.aliases),
             stands_in_for=family.stands_in_for,
             license=family.license,

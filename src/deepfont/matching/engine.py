@@ -19,9 +19,13 @@ class Ranking(NamedTuple):
     """(faces,) up to a constant."""
     similarity: Floats | None = None
     """(faces,) how close each is in itself, if the engine can tell."""
+    likelihood: Floats | None = None
+    """(faces,) the log odds before any prior."""
     capitals: bool = False
     """Whether the text is known to have no lowercase."""
     surely_latin: bool = True
+    known: float = 1.0
+    """The probability that the text is in one of the faces' families at all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +69,9 @@ class Engine(Protocol[E]):
 
     def group(self, sightings: Sequence[Sighting[E]]) -> list[Group]:
         """Gather the runs of a page by face. Those that prove not to be text are left out."""
+
+    def favor(self, faces: Sequence[int]) -> None:
+        """Expect these faces, which a user chose, as often as all the others together."""
 
     def em_scale(self, face: int) -> float:
         """Return the factor that corrects a sighting's `em` if it is in this face."""

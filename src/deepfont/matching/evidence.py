@@ -58,6 +58,11 @@ class Evidence:
         return query
 
     @property
+    def sharpness(self) -> float:
+        """The mean length of the descriptors: how clear and telling the letters are."""
+        return float(np.sqrt(np.square(self.glyphs).sum(1)).sum() / (self.letters + 1e-6)) + 1e-6
+
+    @property
     def surely_latin(self) -> bool:
         """Whether some letter shows that the text is not Cyrillic or Greek."""
         return bool(self.counts[ONLY_LATIN_CLASSES].sum() > 0.7)

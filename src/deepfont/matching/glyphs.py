@@ -3,57 +3,61 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deepfont.catalog.store import CATALOG_FILE, STEPS, Catalog
+from deepfont.catalog.build import open_catalog
+from deepfont.catalog.store import CATALOG_FILE, Catalog
 from deepfont.encoder.columns import Columns
 from deepfont.encoder.reading import Reading, read_line
 from deepfont.encoder.runtime import ENCODER_FILE, Encoder
 from deepfont.encoder.words import Span, find_words
-from deepfont.errors import ModelError
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import bounds
 from deepfont.imaging.ink import ink_color
 from deepfont.imaging.pixels import Floats
-from deepfont.matching.calibration import log_odds, log_priors
+from deepfont.matching.calibration import (
+    favored_priors,
+    known_probability,
+    log_likelihood,
+    log_priors,
+)
 from deepfont.matching.engine import Group, Ranking, Sighting
 from deepfont.matching.evidence import Evidence
 from deepfont.matching.grouping import group_runs
 from deepfont.matching.runs import split_faces, split_scripts
+from deepfont.matching.similarity import Comparer
 
-STYLE_WEIGHT = 0.03  # beside the glyphs' mean cosine; more is worse on held-out renders
 ALL_CAPITALS = 0.85  # not 1, since "O", "S" and "V" are also read as lowercase
-FAINTEST_LETTER = 0.15  # a smaller count is the doubt about some other letter
-
-
-class Scores(NamedTuple):
-    """How well each face of the catalog explains some evidence."""
-
-    similarity: Floats
-    """(faces,) mean cosines, at most 1."""
-    strength: float
-    """Grows with the number of different letters, and with how clear they are."""
+SHADOWED = -1000.0  # the log prior of a face that the user has a copy of
 
 
 class GlyphMatcher:
-    """An encoder and a catalog that it made."""
+    """An encoder, a catalog that it made, and any catalog of the user's `own` after it."""
 
-    def __init__(self, encoder: Encoder, catalog: Catalog) -> None:
-        self.encoder, self.catalog = encoder, catalog
-        self.faces, self.families = catalog.faces, catalog.families
-        self._priors = log_priors(catalog.faces, catalog.families)
-        self._styles = catalog.styles.astype(np.float32)
-        self._glyphs: dict[int, Floats] = {}
+    def __init__(self, encoder: Encoder, catalog: Catalog, own: Catalog | None = None) -> None:
+        self.encoder, self.catalog = encoder, catalog + own if own else catalog
+        self.faces, self.families = self.catalog.faces, self.catalog.families
+        self.own = range(len(catalog.faces), len(self.faces))
+        """The numbers of the user's faces."""
+        self.comparer = Comparer(self.catalog)
+        self._priors = log_priors(self.faces, self.families)
+        self._favored: NDArray[np.intp] | None = None
+        if own:
+            self._priors[Comparer(catalog).copies(own)] = SHADOWED
 
     @classmethod
-    def load(cls, folder: Path) -> "GlyphMatcher":
-        """Open a folder that `deepfont train-encoder` wrote."""
-        encoder, catalog = Encoder(folder / ENCODER_FILE), Catalog.load(folder / CATALOG_FILE)
-        if catalog.encoder != encoder.fingerprint:
-            raise ModelError(f"{folder}: {CATALOG_FILE} was not made by this {ENCODER_FILE}")
-        return cls(encoder, catalog)
+    def load(cls, folder: Path, own: Path | None = None) -> "GlyphMatcher":
+        """Open a folder from `deepfont train-encoder`, and a catalog from `deepfont index`."""
+        encoder = Encoder(folder / ENCODER_FILE)
+        catalog = open_catalog(folder / CATALOG_FILE, encoder)
+        return cls(encoder, catalog, open_catalog(own, encoder) if own else None)
+
+    def favor(self, faces: Sequence[int]) -> None:
+        """Expect these faces, which a user chose, as often as all the others together."""
+        self._favored = np.array(faces)
+        self._priors = favored_priors(self._priors, faces)
 
     def read(self, crop: Crop) -> list[Sighting[Evidence]]:
         """Read the runs of the line in a crop; none if it has no text."""
@@ -79,10 +83,16 @@ class GlyphMatcher:
 
     def score(self, evidence: Evidence) -> Ranking:
         """Rank every face by its similarity, and by how common it is."""
-        scores = self.compare(evidence)
-        capitals = evidence.capitals > ALL_CAPITALS
+        scores = self.comparer.compare(evidence, self._favored)
+        likelihood = log_likelihood(scores)
+        log_odds = likelihood + self._priors
         return Ranking(
-            log_odds(*scores, self._priors), scores.similarity, capitals, evidence.surely_latin
+            log_odds,
+            scores.similarity,
+            likelihood,
+            evidence.capitals > ALL_CAPITALS,
+            evidence.surely_latin,
+            known_probability(scores, evidence, float(self._priors[log_odds.argmax()])),
         )
 
     def group(self, sightings: Sequence[Sighting[Evidence]]) -> list[Group]:
@@ -93,29 +103,11 @@ class GlyphMatcher:
         """Return the true em over the encoder's estimate, as it was on this face's alphabets."""
         return float(self.catalog.em_scales[face])
 
-    def compare(self, evidence: Evidence) -> Scores:
-        """Compare the evidence with every face."""
-        query, counts = evidence.query, evidence.counts
-        seen = np.flatnonzero(counts >= min(FAINTEST_LETTER, counts.max()))
-        strength = float(np.linalg.norm(query[seen], axis=1).sum()) + 1e-6
-        glyphs = sum(self._block(character) @ query[character] for character in seen.tolist())
-        lowercase, capitals = (
-            self._styles @ evidence.style / (np.linalg.norm(evidence.style) + 1e-9)
-        )
-        style = lowercase + evidence.capitals * (capitals - lowercase)
-        similarity = (glyphs / strength + STYLE_WEIGHT * style) / ((1 + STYLE_WEIGHT) * STEPS)
-        return Scores(similarity, strength)
-
     def _best_face(self, evidence: Evidence) -> int:
         return int(self.score(evidence).log_odds.argmax())
 
     def _glyphs_of(self, face: int) -> Floats:
-        return np.multiply(self.catalog.glyphs[:, face], 1 / STEPS, dtype=np.float32)
-
-    def _block(self, character: int) -> Floats:
-        if character not in self._glyphs:
-            self._glyphs[character] = self.catalog.glyphs[character].astype(np.float32)
-        return self._glyphs[character]
+        return self.catalog.description(face).glyphs
 
 
 def _sighting(

@@ -74,9 +74,10 @@ def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
     nearest = int(np.where(compared, cosines, 0).argmax())
     likeness = cosines[nearest] * compared[nearest]
 
-    odds, fits = run.ranking().log_odds, []
+    odds, fits = run.ranking().likelihood, []
+    assert odds is not None
     for pool, unlike in zip(pools, compared & (cosines < UNLIKE_LETTERS), strict=True):
-        regret = float(odds[run.face] - odds[pool.face])
+        regret = float(odds.max() - odds[pool.face])
         few = run.evidence.letters < 2 * FEWEST_LETTERS
         if (
             not unlike

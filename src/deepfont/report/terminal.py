@@ -10,7 +10,7 @@ from rich.text import Text
 from deepfont.fonts.faces import Face
 from deepfont.report.table import print_table
 from deepfont.report.text import printable
-from deepfont.results import Font, Line, Match, Result
+from deepfont.results import Font, Line, Match, Result, Similar
 
 VERDICTS = {
     "confident": ("confident", "green"),
@@ -18,6 +18,7 @@ VERDICTS = {
     "closest": ("closest: probably not in the catalog, these are lookalikes", "red"),
 }
 HEADS = "Family", "Style", "Probability", "Stands in for", "License"
+LEFT_COLUMNS = 0, 1, 3, 4
 SMALLEST_LISTED = 0.005  # probability, where a page has several fonts to show
 MOST_NAMES = 3  # Noto Sans has 151 aliases
 
@@ -41,7 +42,7 @@ def print_tables(results: Iterable[Result]) -> None:
             if font.lines[0].script in ("latin", None):
                 likely = [m for m in font.matches if m.probability >= SMALLEST_LISTED]
                 matches = (likely or font.matches[:1]) if several else font.matches
-                print_table(HEADS, map(_cells, matches), left=(0, 1, 3, 4))
+                print_table(HEADS, map(_cells, matches), left=LEFT_COLUMNS)
                 details += _details(font.matches[0])
             for label, value in details:
                 show((f"{label:<16}", "dim"), printable(value))
@@ -49,6 +50,12 @@ def print_tables(results: Iterable[Result]) -> None:
             show(
                 "\n", ("Embedded in the PDF: ", "dim"), printable(", ".join(result.embedded_fonts))
             )
+
+
+def print_similar(designs: Iterable[Similar]) -> None:
+    """Print a table of designs that look like another."""
+    heads = [head.replace("Probability", "Similarity") for head in HEADS]
+    print_table(heads, map(_cells, designs), left=LEFT_COLUMNS)
 
 
 def _summary(font: Font) -> Text:
@@ -77,11 +84,11 @@ def _places(font: Font) -> list[tuple[str, str]]:
     return [("Used for:", f"{text}at {','.join(map(str, line.box))}{more}")]
 
 
-def _cells(match: Match) -> list[str]:
+def _cells(match: Match | Similar) -> list[str]:
     return [
         match.family,
         f"{match.style} {match.weight}" if match.style else "",
-        f"{match.probability:.1%}",
+        f"{match.probability:.1%}" if isinstance(match, Match) else f"{match.similarity:.3f}",
         ", ".join(match.stands_in_for),
         re.sub(r" WITH \S+", " with exception", match.license or ""),
     ]

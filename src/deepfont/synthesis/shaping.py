@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from typing import Self
 
 import uharfbuzz as hb
 
 from deepfont.errors import FontError
-from deepfont.fonts.files import open_font
+from deepfont.fonts.faces import Axes, FaceFile
+from deepfont.fonts.files import open_font, read_font
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -32,12 +35,17 @@ class Layout:
 class Typeface:
     """A face that is open for shaping and drawing."""
 
-    def __init__(self, data: bytes, index: int = 0) -> None:
+    def __init__(self, data: bytes, index: int = 0, axes: Axes = ()) -> None:
         self.data = data
         self.index = index
-        self.font = open_font(data, index)
+        self.font = open_font(data, index, axes)
         self.units: int = self.font.face.upem
         self._boxes: dict[int, Box | None] = {}
+
+    @classmethod
+    def open(cls, file: FaceFile, cache: Path | None = None) -> Self:
+        """Open a face's file. See `read_font` for `cache`."""
+        return cls(read_font(file.path, cache), file.index, file.axes)
 
     def has(self, character: str) -> bool:
         """Tell whether the face draws `character`, rather than a box or nothing."""

@@ -18,7 +18,6 @@ from PIL import Image
 from deepfont.errors import FontError
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import FaceFile
-from deepfont.fonts.files import read_font
 from deepfont.synthesis.generator.images import Painter
 from deepfont.synthesis.generator.recipe import Recipe
 from deepfont.synthesis.shaping import Typeface
@@ -85,7 +84,7 @@ def _tasks(files: list[FaceFile], output: Path, count: int) -> Iterator[_Task]:
 @lru_cache(1)
 def painter(file: FaceFile, recipe: Recipe) -> Painter:
     """Open a face for a recipe."""
-    return Painter(Typeface(read_font(file.path), file.index), recipe)
+    return Painter(Typeface.open(file), recipe)
 
 
 def _write_images(recipe: Recipe, task: _Task) -> list[dict[str, object]] | FontError:

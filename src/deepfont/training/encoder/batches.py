@@ -55,7 +55,7 @@ class Batches(Dataset[Batch]):
 
     @cached_property
     def _typefaces(self) -> list[Typeface]:
-        return [Typeface(read_font(file.path, self._cache), file.index) for file in self._files]
+        return [Typeface.open(file, self._cache) for file in self._files]
 
     @cached_property
     def _other_scripts(self) -> OtherScripts:

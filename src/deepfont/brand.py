@@ -1,0 +1,26 @@
+"""Judging whether text is set in a brand's fonts."""
+
+from collections.abc import Container
+from typing import Literal
+
+from deepfont.results import Font
+
+Status = Literal["on-brand", "off-brand", "unsure"]
+
+ON_BRAND, OFF_BRAND = 0.8, 0.05  # probabilities of being in one of the brand's families
+FEWEST_LETTERS = 4  # fewer may be an icon or a logo, and never fail a check
+
+
+def judge(font: Font, brand: Container[str]) -> Status:
+    """Judge a font that was matched against the brand's families and the built-in ones together."""
+    if font.lines[0].script != "latin":
+        return "unsure"
+    probability = sum(
+        match.probability
+        for match in font.matches
+        if any(name in brand for name in (match.family, *match.same_design))
+    )
+    if probability >= ON_BRAND:
+        return "on-brand"
+    letters = sum(character.isalnum() for line in font.lines for character in line.text)
+    return "off-brand" if probability <= OFF_BRAND and letters >= FEWEST_LETTERS else "unsure"

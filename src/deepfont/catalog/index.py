@@ -1,0 +1,160 @@
+"""Making a user's catalog from font files, or bringing it up to date."""
+
+import hashlib
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from deepfont.catalog.build import on_all_cores
+from deepfont.catalog.sources import Source, read_sources
+from deepfont.catalog.specimens import Description, describe, draw_specimens
+from deepfont.catalog.store import Catalog
+from deepfont.encoder.runtime import Encoder
+from deepfont.errors import FontError, ModelError
+from deepfont.fonts.faces import Face, FaceFile, Family
+from deepfont.fonts.files import find_fonts, read_file, read_font
+from deepfont.fonts.folders import given_names, list_faces, no_fonts, settle_names
+from deepfont.synthesis.shaping import Typeface
+
+LEAST_LEGIBILITY = 0.08  # symbol fonts put their pictures where the letters should be
+Progress = Callable[[int, int], object]
+
+
+class Entry(NamedTuple):
+    """All that a catalog holds about one face."""
+
+    source: Source
+    family: Family
+    description: Description | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class IndexReport:
+    """What indexing did."""
+
+    faces: list[Face]
+    """All that the catalog now has."""
+    added: int
+    removed: list[Face]
+    skipped: list[str]
+    """A message for each file or face that was left out."""
+
+
+def update_catalog(
+    roots: Iterable[Path], output: Path, encoder: Encoder, on_face: Progress | None = None
+) -> IndexReport:
+    """Make the catalog match the files and folders in `roots`. It keeps faces from elsewhere."""
+    earlier = _earlier_entries(output, encoder) if output.exists() else {}
+    skipped: list[str] = []
+    entries = index_fonts(roots, encoder, skipped, earlier.values(), on_face)
+    if not entries and (skipped or not earlier):
+        raise no_fonts(skipped)
+    origins, digests = ({e.source[part] for e in entries.values()} for part in (1, 0))
+    for face, entry in earlier.items():
+        if entry.source.origin not in origins and entry.source.digest not in digests:
+            entries.setdefault(face, entry)
+    to_catalog(entries, encoder).save(output, [entry.source for entry in entries.values()])
+    known = {entry.source.digest for entry in earlier.values()}
+    added = sum(entry.source.digest not in known for entry in entries.values())
+    return IndexReport(list(entries), added, [f for f in earlier if f not in entries], skipped)
+
+
+def index_fonts(
+    roots: Iterable[Path],
+    encoder: Encoder,
+    skipped: list[str],
+    earlier: Iterable[Entry] = (),
+    on_face: Progress | None = None,
+) -> dict[Face, Entry]:
+    """Describe the faces in files and folders, except those that `earlier` entries describe."""
+    origins, given = _list_files(roots)
+    known: dict[str, dict[Face, Entry]] = defaultdict(dict)
+    for entry in earlier:
+        known[entry.source.digest][entry.source.own_face] = entry
+    with tempfile.TemporaryDirectory() as folder:
+        cache, found = Path(folder), []
+        for path, origin in origins.items():
+            try:
+                found += _list_entries(path, origin, known, cache)
+            except FontError as error:
+                skipped.append(f"{path}: {error}")
+        single = {file.path for file, entry in found if entry.source.siblings == 1}
+        named = settle_names(found, {p: face for p, face in given.items() if p in single}, skipped)
+        entries = {}
+        outcomes = on_all_cores(lambda pair: _described(*pair, encoder, cache), named)
+        for done, ((file, _), outcome) in enumerate(zip(named, outcomes, strict=True), 1):
+            if isinstance(outcome, Entry):
+                entries[file.face] = outcome
+            else:
+                skipped.append(f"{file.path}: {outcome}")
+            if on_face:
+                on_face(done, len(named))
+    return entries
+
+
+def to_catalog(entries: dict[Face, Entry], encoder: Encoder) -> Catalog:
+    """Make a catalog of described entries."""
+    families = {face.family: entry.family for face, entry in reversed(entries.items())}
+    descriptions = [entry.description for entry in entries.values() if entry.description]
+    return Catalog.of(encoder, list(entries), families, descriptions)
+
+
+def _list_files(roots: Iterable[Path]) -> tuple[dict[Path, str], dict[Path, Face]]:
+    """Return each font file with its origin, and the names that the folders' tables give."""
+    origins: dict[Path, str] = {}
+    given: dict[Path, Face] = {}
+    for root in roots:
+        if not root.exists():
+            raise FontError(f"{root}: no such file or folder")
+        paths = find_fonts(root) if root.is_dir() else [root]
+        given |= given_names(root, paths) if root.is_dir() else {}
+        origin = hashlib.sha256(os.fsencode(root.resolve())).hexdigest()[:16]
+        origins |= {path: origin for path in paths if path not in origins}
+    return origins, given
+
+
+def _list_entries(
+    path: Path, origin: str, known: dict[str, dict[Face, Entry]], cache: Path
+) -> list[tuple[FaceFile, Entry]]:
+    """List a file's faces, without opening it if they are all known."""
+    digest = hashlib.sha256(read_file(path)).hexdigest()
+    entries = known[digest]
+    faces = [(FaceFile(face, path), entry.family) for face, entry in entries.items()]
+    if not entries or any(entry.source.siblings != len(entries) for entry in entries.values()):
+        faces = list_faces(path, read_font(path, cache), instances=True)
+    listed = []
+    for file, family in faces:
+        entry = entries.get(file.face) or Entry(
+            Source(digest, origin, file.face, len(faces)), family
+        )
+        listed.append((file, entry._replace(source=entry.source._replace(origin=origin))))
+    return listed
+
+
+def _described(file: FaceFile, entry: Entry, encoder: Encoder, cache: Path) -> Entry | FontError:
+    if entry.description:
+        return entry
+    try:
+        specimens = draw_specimens(Typeface.open(file, cache))
+    except FontError as error:
+        return error
+    if (description := describe(specimens, encoder)).legibility < LEAST_LEGIBILITY:
+        return FontError("it has symbols, or another script, in place of the Latin letters")
+    return Entry(entry.source.with_specimens(specimens), entry.family, description)
+
+
+def _earlier_entries(path: Path, encoder: Encoder) -> dict[Face, Entry]:
+    catalog = Catalog.load(path)
+    if (sources := read_sources(path)) is None:
+        raise ModelError(f"{path}: a model's own catalog cannot be added to; choose a new file")
+    descriptions: Iterable[Description] = map(catalog.description, range(len(sources)))
+    if catalog.encoder != encoder.fingerprint:
+        descriptions = on_all_cores(lambda source: describe(source.specimens, encoder), sources)
+    return {
+        face: Entry(source, catalog.families[face.family], description)
+        for face, source, description in zip(catalog.faces, sources, descriptions, strict=True)
+    }

@@ -1,0 +1,65 @@
+"""`deepfont check`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from deepfont.cli.common import FILE, model_option
+from deepfont.cli.inputs import Errors, PageRanges, identified, input_options, make_tasks, plotter
+from deepfont.report.progress import say
+from deepfont.report.records import as_json, as_jsonl
+from deepfont.results import Result
+
+
+@click.command()
+@input_options
+@click.option(
+    "--catalog", type=FILE, required=True, help="The brand's fonts, from `deepfont index`."
+)
+@click.option("--json", "array", is_flag=True, help="Print one JSON array.")
+@click.option("--jsonl", "lines", is_flag=True, help="Print one JSON object for each page.")
+@click.option("--plot", type=Path, metavar="FILE_OR_DIR", help="Draw each page, annotated.")
+@model_option
+def check(
+    paths: tuple[str, ...],
+    pages: PageRanges | None,
+    box: tuple[float, ...] | None,
+    jobs: int,
+    catalog: Path,
+    array: bool,
+    lines: bool,
+    plot: Path | None,
+    model: Path | None,
+) -> None:
+    """Check that all the text in images and PDFs is set in a catalog's families.
+
+    Exits with 3 if any is off-brand, or else with 1 if an input could not be read.
+    """
+    if array and lines:
+        raise click.UsageError("Choose one of --json and --jsonl.")
+    from deepfont.batch import Job
+    from deepfont.brand import judge
+    from deepfont.report.checks import COLORS, check_marks, check_record, print_check
+
+    job = Job(model, catalog=catalog, with_builtin=True, box=box)
+    brand, tasks, errors = job.identifier.own_families, make_tasks(paths, pages), Errors()
+    plotted = plotter(tasks, plot, lambda result: check_marks(result, brand))
+    runs: Counter[str] = Counter()
+    with identified(job, tasks, jobs, to_stdout=True) as results:
+
+        def counted() -> Iterator[Result]:
+            for result in errors.said(plotted(results)):
+                runs.update(judge(font, brand) for font in result.fonts for _ in font.lines)
+                yield result
+
+        if array or lines:
+            for text in (as_json if array else as_jsonl)(check_record(r, brand) for r in counted()):
+                print(text, end="", flush=True)
+        else:
+            for result in counted():
+                if not result.error:
+                    print_check(result, brand)
+    say("Runs of text: " + ", ".join(f"{runs[status]} {status}" for status in COLORS))
+    raise SystemExit(3 if runs["off-brand"] else int(errors.any))

@@ -1,0 +1,40 @@
+"""`deepfont index`."""
+
+from pathlib import Path
+
+import click
+
+from deepfont.cli.common import EXISTING, NEW_FILE, model_option
+from deepfont.report.progress import progress_bars, say
+
+
+@click.command()
+@click.argument("fonts", nargs=-1, type=EXISTING, metavar="FONT_OR_DIR...")
+@click.option("--system", is_flag=True, help="Add the fonts that are installed on this computer.")
+@click.option("-o", "--output", type=NEW_FILE, required=True, help="The catalog to make or update.")
+@model_option
+def index(fonts: tuple[Path, ...], system: bool, output: Path, model: Path | None) -> None:
+    """Make a catalog of your own fonts, without training, for --catalog.
+
+    Run again, it describes only the files that changed.
+    """
+    if not (fonts or system or output.exists()):
+        raise click.UsageError("Give font files or folders, or --system.")
+    from deepfont.indexing import index as index_fonts
+
+    with progress_bars() as progress:
+        bar = progress.add_task("Indexing", total=None)
+
+        def advance(done: int, total: int) -> None:
+            progress.update(bar, completed=done, total=total)
+
+        report = index_fonts(fonts, output, system=system, model=model, on_face=advance)
+    for message in report.skipped:
+        say(f"Skipped {message}")
+    for face in report.removed:
+        say(f"Removed {face.name}: its file is gone, or has changed")
+    families = len({face.family for face in report.faces})
+    say(
+        f"{output}: {len(report.faces):,} faces in {families:,} families "
+        f"({report.added:,} new, {len(report.removed):,} removed, {len(report.skipped):,} skipped)"
+    )

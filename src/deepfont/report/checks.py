@@ -1,0 +1,55 @@
+"""A brand check as a record, a table and marks on a plot."""
+
+from collections.abc import Container
+
+from deepfont.brand import Status, judge
+from deepfont.fonts.faces import Face
+from deepfont.report.plot import Mark
+from deepfont.report.records import Record
+from deepfont.report.table import print_table
+from deepfont.report.text import printable
+from deepfont.results import Font, Result
+
+COLORS: dict[Status, str] = {"off-brand": "#d1242f", "unsure": "#9a6700", "on-brand": "#1a7f37"}
+
+
+def check_record(result: Result, brand: Container[str]) -> Record:
+    """Return the result's record, with a `status` for each font."""
+    record = result.to_dict()
+    for font, entry in zip(result.fonts, record["fonts"], strict=True):
+        entry["status"] = judge(font, brand)
+    return record
+
+
+def check_marks(result: Result, brand: Container[str]) -> list[Mark]:
+    """Color each font's lines by its status."""
+    return [
+        Mark(f"{status}: {_name(font, status)}", COLORS[status], [line.box for line in font.lines])
+        for status, font in _worst_first(result, brand)
+    ]
+
+
+def print_check(result: Result, brand: Container[str]) -> None:
+    """Print a row for each run that is not on-brand, and one for each font that is."""
+    rows = []
+    for status, font in _worst_first(result, brand):
+        more = len(font.lines) - 1 if status == "on-brand" else 0
+        for line in font.lines[: len(font.lines) - more]:
+            text = line.text[:40] + (f" (and {more} more)" if more else "")
+            rows.append([status, _name(font, status), ",".join(map(str, line.box)), text])
+    print(printable(result.name) + ("" if rows else ": no text found"))
+    if rows:
+        print_table(["Status", "Font", "Box", "Text"], rows, left=range(4))
+        print()
+
+
+def _worst_first(result: Result, brand: Container[str]) -> list[tuple[Status, Font]]:
+    judged = [(judge(font, brand), font) for font in result.fonts]
+    return sorted(judged, key=lambda pair: list(COLORS).index(pair[0]))
+
+
+def _name(font: Font, status: Status) -> str:
+    if font.lines[0].script != "latin":
+        return "not Latin letters"
+    name = Face(font.matches[0].family, font.matches[0].style).name
+    return name if status == "on-brand" or font.verdict == "confident" else f"nearest: {name}"

@@ -1,0 +1,195 @@
+"""A user's own fonts: indexing them, updating the catalog, and matching against it."""
+
+import json
+import shutil
+import zipfile
+
+import numpy as np
+import onnx
+import pytest
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from onnx import numpy_helper
+
+import deepfont
+from deepfont import FontError, FontIdentifier, ModelError
+from deepfont.catalog import index as indexer
+from deepfont.catalog import store
+from deepfont.catalog.build import build_catalog
+from deepfont.catalog.store import CATALOG_FILE, Catalog
+from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.files import DATA
+from deepfont.fonts.folders import scan_folder
+from deepfont.fonts.system import system_folders
+
+TEXT = "Grumpy wizards make a toxic brew"
+
+
+def renamed(source, path, family):
+    font = TTFont(source)
+    for record in font["name"].names:
+        if record.nameID in (1, 16):
+            record.string = family
+    font.save(path)
+
+
+@pytest.fixture
+def folder(font_folder):
+    return font_folder("cmtt10", "STIXGeneralItalic", "Roboto-Regular")
+
+
+@pytest.fixture
+def catalog(folder, tmp_path):
+    deepfont.index(folder, path := tmp_path / "own.catalog")
+    return path
+
+
+@pytest.fixture
+def described(monkeypatch):
+    """The faces that are described from now on."""
+    calls, describe = [], indexer.describe
+    monkeypatch.setattr(indexer, "describe", lambda *a: calls.append(a) or describe(*a))
+    return calls
+
+
+def best(identifier, image):
+    font = identifier.identify(image).fonts[0]
+    return font.matches[0].family, font.verdict
+
+
+def test_own_fonts_are_named_after_their_files_are_gone(run, folder, catalog, draw, tmp_path):
+    shutil.rmtree(folder)
+    draw("cmtt10", TEXT).save(line := tmp_path / "line.png")
+    (font,) = json.loads(run("identify", "--jsonl", "--catalog", catalog, line).stdout)["fonts"]
+    assert font["matches"][0]["family"] == "cmtt10"
+    assert (font["verdict"], len(font["matches"])) == ("confident", 3)
+
+
+def test_a_font_outside_the_catalog_gets_only_lookalikes(catalog, draw):
+    image = draw("Caladea-Italic", TEXT)
+    assert best(FontIdentifier(catalog=catalog), image) == ("STIXGeneral", "closest")
+    assert best(FontIdentifier(catalog=catalog, with_builtin=True), image) == (
+        "Caladea",
+        "confident",
+    )
+
+
+def test_a_renamed_copy_of_a_built_in_font_goes_by_the_users_name(fonts, draw, tmp_path):
+    renamed(fonts["Caladea-Regular"], tmp_path / "a.ttf", "Acme <Serif>")
+    deepfont.index([tmp_path / "a.ttf"], tmp_path / "own")
+    for with_builtin in (False, True):
+        identifier = FontIdentifier(catalog=tmp_path / "own", with_builtin=with_builtin)
+        assert best(identifier, draw(text=TEXT)) == ("Acme <Serif>", "confident")
+
+
+def test_a_second_run_does_only_what_changed(run, fonts, folder, catalog, described):
+    assert "3 faces in 3 families (0 new" in run("index", folder, "-o", catalog).stderr
+    assert not described
+    (folder / "cmtt10.ttf").rename(folder / "moved.ttf")
+    (folder / "Roboto-Regular.ttf").unlink()
+    for name in ("new.ttf", "twice.ttf"):
+        shutil.copy(fonts["cmss10"], folder / name)
+    text = run("index", folder, "-o", catalog).stderr
+    assert "(1 new, 1 removed, 1 skipped)" in text
+    assert "Removed Roboto Regular" in text
+    assert len(described) == 1
+
+
+def test_fonts_from_elsewhere_are_kept(font_folder, catalog):
+    report = deepfont.index(font_folder("cmss10"), catalog)
+    assert (len(report.faces), report.added, report.removed) == (4, 1, [])
+
+
+def test_unusable_files_are_listed_with_the_reason(fonts, font_folder, tmp_path):
+    folder = font_folder("cmtt10", "cmex10", "STIXNonUni")
+    (folder / "torn.ttf").write_bytes(fonts["Roboto-Bold"].read_bytes()[:3000])
+    report = deepfont.index(folder, tmp_path / "own")
+    reasons = dict(message.removeprefix(f"{folder}/").split(": ") for message in report.skipped)
+    assert [face.family for face in report.faces] == ["cmtt10"]
+    assert "symbols" in reasons["cmex10.ttf"]
+    assert "no Latin" in reasons["STIXNonUni.ttf"]
+    assert "damaged" in reasons["torn.ttf"]
+
+
+def test_a_run_that_finds_nothing_loses_nothing(font_folder, catalog, tmp_path):
+    before = catalog.read_bytes()
+    with pytest.raises(FontError, match="no usable font"):
+        deepfont.index(font_folder("STIXNonUni"), catalog)
+    assert catalog.read_bytes() == before
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(ModelError, match="not a deepfont catalog"):
+        deepfont.index(font_folder("cmss10"), notes)
+    assert notes.read_text() == "mine"
+
+
+def test_a_font_with_capitals_only_works(fonts, draw, tmp_path):
+    cutter = subset.Subsetter()
+    cutter.populate(unicodes=range(32, 91))
+    cutter.subset(font := TTFont(fonts["cmss10"]))
+    font.save(tmp_path / "caps.ttf")
+    deepfont.index(tmp_path / "caps.ttf", tmp_path / "own")
+    identifier = FontIdentifier(catalog=tmp_path / "own", with_builtin=True)
+    assert best(identifier, draw("cmss10", "WINDOWS OF THE GRAND HOTEL"))[0] == "cmss10"
+
+
+def test_a_catalog_outlives_its_encoder(folder, font_folder, catalog, draw, tmp_path, described):
+    network = onnx.load(DATA / ENCODER_FILE)
+    for node in network.graph.node:  # another encoder, whose descriptors point the other way
+        node.output[:] = ["before" if name == "glyphs" else name for name in node.output]
+    network.graph.node.append(onnx.helper.make_node("Mul", ["before", "minus"], ["glyphs"]))
+    network.graph.initializer.append(numpy_helper.from_array(-np.ones(1, "f"), "minus"))
+    (model := tmp_path / "later").mkdir()
+    onnx.save(network, model / ENCODER_FILE)
+    others = scan_folder(font_folder("Caladea-Regular", "DejaVuSansMono"))
+    build_catalog(others, Encoder(model / ENCODER_FILE)).save(model / CATALOG_FILE)
+    shutil.rmtree(folder)
+
+    image, first = draw("cmtt10", TEXT), Catalog.load(catalog)
+    assert best(FontIdentifier(model, catalog=catalog, with_builtin=True), image)[0] == "cmtt10"
+    deepfont.index([], catalog, model=model)
+    assert len(described) == 3
+    assert (Catalog.load(catalog).glyphs == -first.glyphs).all()
+
+
+def test_a_catalog_has_rasters_but_no_outlines_or_paths(folder, catalog):
+    with zipfile.ZipFile(catalog) as archive:
+        kinds = {name.rpartition(".")[2] for name in archive.namelist()}
+        content = b"".join(map(archive.read, archive.namelist()))
+    assert kinds == {"npy", "json", "png"}
+    assert folder.name.encode() not in content
+    with zipfile.ZipFile(DATA / CATALOG_FILE) as archive:
+        assert all(name.endswith(".npy") for name in archive.namelist())
+
+
+def test_a_damaged_or_later_catalog_gets_a_clear_error(run, folder, catalog, monkeypatch):
+    whole = catalog.read_bytes()
+    catalog.write_bytes(whole[: len(whole) // 2])
+    assert "not a deepfont catalog, or damaged" in run("identify", "--catalog", catalog, "x").stderr
+    catalog.unlink()
+    with monkeypatch.context() as later:
+        later.setattr(store, "FORMAT_VERSION", 99)
+        deepfont.index(folder, catalog)
+    for words in (["identify", "--catalog", catalog, "x"], ["index", folder, "-o", catalog]):
+        assert "later release" in run(*words).stderr
+
+
+@pytest.mark.parametrize(
+    ("platform", "place"),
+    [
+        ("linux", ".fonts"),
+        ("darwin", "Library/Fonts"),
+        ("win32", "AppData/Local/Microsoft/Windows/Fonts"),
+    ],
+)
+def test_each_system_has_its_folders(monkeypatch, tmp_path, platform, place):
+
+    (tmp_path / place).mkdir(parents=True)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("sys.platform", platform)
+    assert tmp_path / place in system_folders()
+
+
+def test_system_adds_the_installed_fonts(run, folder, monkeypatch, tmp_path):
+    monkeypatch.setattr("deepfont.indexing.system_folders", lambda: [folder])
+    assert "3 faces" in run("index", "--system", "-o", tmp_path / "own").stderr
+    assert run("index", "-o", tmp_path / "other").exit_code == 2
