@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from deepfont.catalog.store import Catalog
 from deepfont.errors import ImageError, ModelError
 from deepfont.files import DATA
+from deepfont.fonts.faces import FONT_SUFFIXES
 from deepfont.imaging.crops import Crop
-from deepfont.imaging.documents import open_document
+from deepfont.imaging.documents import Document, open_document
 from deepfont.imaging.frames import Box, bounds, clip_box
 from deepfont.imaging.loading import ImageSource, load_image, source_path
 from deepfont.imaging.pixels import POINTS_AN_INCH, Floats, Page
@@ -20,7 +22,7 @@ from deepfont.matching.choices import choose_faces
 from deepfont.matching.designs import Designs
 from deepfont.matching.engine import Ranking
 from deepfont.matching.glyphs import GlyphMatcher
-from deepfont.matching.lookup import find_glyphs
+from deepfont.matching.lookup import glyphs_by_name, glyphs_in_file
 from deepfont.matching.models import open_engine
 from deepfont.matching.pages import Run, join_neighbors, read_boxes, read_page
 from deepfont.results import Font, Line, Result, Similar, Word
@@ -42,12 +44,11 @@ class FontIdentifier:
         model: PathLike | None = None,
         *,
         families: Iterable[str] = (),
-        catalog: PathLike | None = None,
+        catalog: PathLike | Catalog | None = None,
         with_builtin: bool = False,
     ) -> None:
-        engine = open_engine(
-            DATA if model is None else Path(model), None if catalog is None else Path(catalog)
-        )
+        own_fonts = Path(catalog) if isinstance(catalog, str | os.PathLike) else catalog
+        engine = open_engine(DATA if model is None else Path(model), own_fonts)
         own = engine.own if isinstance(engine, GlyphMatcher) else range(0)
         offered: Sequence[int] = own if own and not with_builtin else range(len(engine.faces))
         if names := [families] if isinstance(families, str) else list(families):
@@ -78,8 +79,7 @@ class FontIdentifier:
         that your own OCR found. Raises ImageError if the image cannot be read.
         """
         with open_document(image) as document:
-            found = document.page(page)
-        return self._identify(found, source_path(image), page, top, box, boxes)
+            return self._identify(document, source_path(image), page, top, box, boxes)
 
     def identify_many(
         self,
@@ -99,9 +99,9 @@ class FontIdentifier:
                 with open_document(image) as document:
                     for number in document.numbers(pages):
                         try:
-                            yield self._identify(document.page(number), path, number, top, box)
+                            yield self._identify(document, path, number, top, box)
                         except ImageError as error:
-                            yield Result(path, number, error=str(error))
+                            yield Result(path, number, error=str(error), pages=document.pages)
             except ImageError as error:
                 yield Result(path, error=str(error))
 
@@ -118,16 +118,27 @@ class FontIdentifier:
         For a commercial font, by its file or by a name such as "Arial", these are its free
         alternatives. Raises DataError for an unknown name, and FontError for a bad file.
         """
+        is_file = os.path.isfile(font)  # noqa: PTH113 (which takes any text, however long)
+        if isinstance(font, str) and not is_file and Path(font).suffix.lower() not in FONT_SUFFIXES:
+            return self.similar_to_name(font, top=top)
+        glyphs = glyphs_in_file(self.matcher, Path(font))
+        return self._designs.nearest(self.matcher.comparer.resemblance(glyphs), top)
+
+    def similar_to_name(self, name: str, *, top: int = 5) -> list[Similar]:
+        """Do as `similar` does, but never take the name for a path."""
+        glyphs, family = glyphs_by_name(self.matcher, name)
+        return self._designs.nearest(self.matcher.comparer.resemblance(glyphs), top, besides=family)
+
+    @property
+    def matcher(self) -> GlyphMatcher:
+        """The engine, for what a classifier cannot do."""
         if not isinstance(self.engine, GlyphMatcher):
-            raise ModelError(
-                "a classifier has no glyphs to compare; use `deepfont similar --model`"
-            )
-        glyphs, family = find_glyphs(self.engine, font)
-        return self._designs.nearest(self.engine.comparer.resemblance(glyphs), top, besides=family)
+            raise ModelError("this needs an encoder; a classifier has no glyphs to compare")
+        return self.engine
 
     def _identify(
         self,
-        page: Page,
+        document: Document,
         path: str | None,
         number: int,
         top: int,
@@ -138,6 +149,7 @@ class FontIdentifier:
             raise ValueError(f"top must be at least 1, not {top}")
         if box is not None and boxes is not None:
             raise ValueError("give box or boxes, not both")
+        page = document.page(number)
         height, width = page.pixels.shape[:2]
         if boxes is None:
             region: Box = (0, 0, width, height) if box is None else clip_box(box, (height, width))
@@ -152,7 +164,15 @@ class FontIdentifier:
         ]
         fonts.sort(key=_prominence, reverse=True)
         return Result(
-            path, number, width, height, None, tuple(fonts), page.dpi, page.embedded_fonts
+            path,
+            number,
+            width,
+            height,
+            None,
+            tuple(fonts),
+            page.dpi,
+            page.embedded_fonts,
+            document.pages,
         )
 
     def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:

@@ -97,6 +97,8 @@ class Result:
     """The resolution that the file states, or at which a PDF's page was drawn."""
     embedded_fonts: tuple[str, ...] = ()
     """The names of the fonts that a PDF holds for this page: facts, not guesses."""
+    pages: int = 1
+    """How many the file has."""
 
     @property
     def name(self) -> str:

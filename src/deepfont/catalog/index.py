@@ -53,7 +53,8 @@ def update_catalog(
     entries = index_fonts(roots, encoder, skipped, earlier.values(), on_face)
     if not entries and (skipped or not earlier):
         raise no_fonts(skipped)
-    origins, digests = ({e.source[part] for e in entries.values()} for part in (1, 0))
+    origins = {entry.source.origin for entry in entries.values()}
+    digests = {entry.source.digest for entry in entries.values()}
     for face, entry in earlier.items():
         if entry.source.origin not in origins and entry.source.digest not in digests:
             entries.setdefault(face, entry)
@@ -126,12 +127,13 @@ def _list_entries(
     faces = [(FaceFile(face, path), entry.family) for face, entry in entries.items()]
     if not entries or any(entry.source.siblings != len(entries) for entry in entries.values()):
         faces = list_faces(path, read_font(path, cache), instances=True)
-    listed = []
+    listed, place = [], str(path.resolve())
     for file, family in faces:
-        entry = entries.get(file.face) or Entry(
-            Source(digest, origin, file.face, len(faces)), family
+        new = Source(digest, origin, file.face, len(faces), place, file.index, file.axes)
+        entry = entries.get(file.face, Entry(new, family))
+        listed.append(
+            (file, entry._replace(source=entry.source._replace(origin=origin, path=place)))
         )
-        listed.append((file, entry._replace(source=entry.source._replace(origin=origin))))
     return listed
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ import numpy as np
 
 from deepfont.catalog.specimens import Specimen
 from deepfont.errors import ModelError
-from deepfont.fonts.faces import Face
+from deepfont.fonts.faces import Axes, Face
 
 SOURCES_MEMBER = "sources.json"
 
@@ -23,11 +24,15 @@ class Source(NamedTuple):
     digest: str
     """The SHA-256 of the file."""
     origin: str
-    """A digest of the path that was indexed. Paths themselves are not stored."""
+    """A digest of the file or folder that was indexed."""
     own_face: Face
     """As the file names it."""
     siblings: int
     """How many faces the file gave."""
+    path: str
+    """Where the file was, for previews. It is stored relative to the catalog."""
+    index_in_file: int
+    axes: Axes
     lines: Sequence[tuple[str, list[float], float, int, int]] = ()
     """Each specimen's text, centers, em, height and width."""
     sheet: bytes = b""
@@ -51,10 +56,10 @@ class Source(NamedTuple):
         return specimens
 
 
-def write_sources(file: io.BufferedRandom, sources: list[Source]) -> None:
-    """Add the sources to the archive of a catalog."""
+def write_sources(file: io.BufferedRandom, sources: list[Source], folder: Path) -> None:
+    """Add the sources to the archive of a catalog that is in `folder`."""
     with zipfile.ZipFile(file, "a") as archive:
-        table = json.dumps([source[:-1] for source in sources])
+        table = json.dumps([s._replace(path=_relative(s.path, folder))[:-1] for s in sources])
         archive.writestr(SOURCES_MEMBER, table, zipfile.ZIP_DEFLATED)
         for number, source in enumerate(sources):
             archive.writestr(f"specimens/{number}.png", source.sheet)
@@ -66,12 +71,19 @@ def read_sources(path: Path) -> list[Source] | None:
         with zipfile.ZipFile(path) as archive:
             if SOURCES_MEMBER not in archive.namelist():
                 return None
-            rows = json.loads(archive.read(SOURCES_MEMBER))
-            return [
-                Source(
-                    digest, origin, Face(*face), siblings, lines, archive.read(f"specimens/{n}.png")
-                )
-                for n, (digest, origin, face, siblings, lines) in enumerate(rows)
-            ]
+            sources = []
+            for number, row in enumerate(json.loads(archive.read(SOURCES_MEMBER))):
+                source = Source(*row)._replace(sheet=archive.read(f"specimens/{number}.png"))
+                face, axes = Face(*source.own_face), tuple((tag, at) for tag, at in source.axes)
+                found = os.path.normpath(path.resolve().parent / source.path)
+                sources.append(source._replace(own_face=face, path=found, axes=axes))
+            return sources
     except Exception as error:  # zipfile passes on whatever its decompressors raise
         raise ModelError(f"{path}: not a deepfont catalog, or damaged") from error
+
+
+def _relative(path: str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return path

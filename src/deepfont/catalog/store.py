@@ -91,7 +91,7 @@ class Catalog:
                 em_scales=self.em_scales,
             )
             if sources:
-                write_sources(file, sources)
+                write_sources(file, sources, path.parent)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -1,6 +1,5 @@
 """The arguments and options of the commands that read pictures and documents."""
 
-import math
 import re
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from deepfont.cli.common import POSITIVE, Command
+from deepfont.errors import DataError
 from deepfont.report.progress import progress_bars, say
 from deepfont.report.records import Record
 
@@ -160,10 +160,9 @@ def _box(
 ) -> tuple[float, ...] | None:
     if text is None:
         return None
+    from deepfont.imaging.frames import parse_box
+
     try:
-        left, top, right, bottom = map(float, text.strip("[]() ").replace(",", " ").split())
-    except ValueError:
-        raise click.BadParameter("give four numbers: left,top,right,bottom") from None
-    if not (-math.inf < left < right < math.inf and -math.inf < top < bottom < math.inf):
-        raise click.BadParameter("right and bottom must be greater than left and top")
-    return left, top, right, bottom
+        return parse_box(text)
+    except DataError as error:
+        raise click.BadParameter(str(error)) from error

@@ -12,6 +12,7 @@ from deepfont.cli.evaluate import evaluate
 from deepfont.cli.get import get
 from deepfont.cli.identify import identify
 from deepfont.cli.index import index
+from deepfont.cli.serve import serve
 from deepfont.cli.similar import similar
 from deepfont.cli.synth import synth
 from deepfont.cli.train import train
@@ -38,6 +39,7 @@ class _Commands(click.Group):
         check,
         similar,
         get,
+        serve,
         synth,
         train,
         compress,

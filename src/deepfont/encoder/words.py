@@ -40,7 +40,7 @@ def find_words(columns: Columns) -> list[Span]:
     """Part a line at its spaces. The words hold every column, and there is at least one."""
     starts, texts, space = [0], [""], 0
     inked = (columns.strip.max(0) > INK_LEVEL).nonzero()[0]
-    for place, character, mass in _characters(columns):
+    for place, character, mass in find_characters(columns):
         if character == " ":
             if texts[-1] and (mass > SURE_SPACE or _in_wide_gap(inked, place)):
                 space = place
@@ -70,7 +70,7 @@ def _in_wide_gap(inked: NDArray[np.intp], column: int) -> bool:
     return bool(len(gaps) and here >= WIDE_GAP * gaps[len(gaps) // 2])
 
 
-def _characters(columns: Columns) -> list[tuple[int, str, float]]:
+def find_characters(columns: Columns) -> list[tuple[int, str, float]]:
     """Return each character's column, itself and its probability, which two columns may share."""
     shares = np.zeros((len(columns.characters) + 2, BLANK), np.float32)
     shares[1:-1] = columns.characters[:, :BLANK]

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import cv2
 import numpy as np
 
-from deepfont.errors import ImageError
+from deepfont.errors import DataError, ImageError
 from deepfont.imaging.pixels import Pixels
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -96,6 +97,15 @@ def bounds(points: Iterable[Point], shape: tuple[int, ...]) -> Box:
         min(max(round(max(xs)), 0), width),
         min(max(round(max(ys)), 0), height),
     )
+
+
+def parse_box(text: str) -> tuple[float, ...]:
+    """Read a box as a user types it."""
+    with suppress(ValueError):
+        left, top, right, bottom = map(float, text.strip("[]() ").replace(",", " ").split())
+        if -math.inf < left < right < math.inf and -math.inf < top < bottom < math.inf:
+            return left, top, right, bottom
+    raise DataError("a box is left,top,right,bottom, with right past left and bottom under top")
 
 
 def clip_box(box: Sequence[float], shape: tuple[int, ...]) -> Box:

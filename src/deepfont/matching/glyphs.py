@@ -48,11 +48,11 @@ class GlyphMatcher:
             self._priors[Comparer(catalog).copies(own)] = SHADOWED
 
     @classmethod
-    def load(cls, folder: Path, own: Path | None = None) -> "GlyphMatcher":
+    def load(cls, folder: Path, own: Path | Catalog | None = None) -> "GlyphMatcher":
         """Open a folder from `deepfont train-encoder`, and a catalog from `deepfont index`."""
         encoder = Encoder(folder / ENCODER_FILE)
         catalog = open_catalog(folder / CATALOG_FILE, encoder)
-        return cls(encoder, catalog, open_catalog(own, encoder) if own else None)
+        return cls(encoder, catalog, open_catalog(own, encoder) if isinstance(own, Path) else own)
 
     def favor(self, faces: Sequence[int]) -> None:
         """Expect these faces, which a user chose, as often as all the others together."""

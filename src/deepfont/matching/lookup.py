@@ -1,23 +1,19 @@
 """The glyph descriptors of a font that a user names, or gives as a file."""
 
-import os
 from pathlib import Path
 
-from deepfont.fonts.faces import FONT_SUFFIXES, name_key
+from deepfont.fonts.faces import name_key
 from deepfont.imaging.pixels import Floats
 from deepfont.matching.choices import choose_faces, most_regular
 from deepfont.matching.glyphs import GlyphMatcher
 
 
-def find_glyphs(matcher: GlyphMatcher, font: str | os.PathLike[str]) -> tuple[Floats, str | None]:
-    """Return a font's (characters, dims) descriptors, and its family if the catalog has it.
+def glyphs_by_name(matcher: GlyphMatcher, font: str) -> tuple[Floats, str | None]:
+    """Return a font's (characters, dims) descriptors, and its family.
 
     A family stands for its most regular face. A commercial name stands for its best-known clone,
     which is then an alternative to it, and so not its own family.
     """
-    is_file = os.path.isfile(font)  # noqa: PTH113 (which takes any text, however long)
-    if is_file or not isinstance(font, str) or Path(font).suffix.lower() in FONT_SUFFIXES:
-        return _from_file(matcher, Path(font)), None
     faces, families = matcher.faces, matcher.families
     numbers = choose_faces(faces, families, [font])
     family = max((faces[n].family for n in numbers), key=lambda name: families[name].popularity)
@@ -26,7 +22,8 @@ def find_glyphs(matcher: GlyphMatcher, font: str | os.PathLike[str]) -> tuple[Fl
     return matcher.catalog.description(face).glyphs, None if commercial else family
 
 
-def _from_file(matcher: GlyphMatcher, path: Path) -> Floats:
+def glyphs_in_file(matcher: GlyphMatcher, path: Path) -> Floats:
+    """Return the descriptors of the most regular face in a font file."""
     from deepfont.catalog.index import index_fonts
     from deepfont.fonts.folders import no_fonts
 

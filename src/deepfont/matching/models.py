@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from deepfont.catalog.classes import RECORD_FILE
+from deepfont.catalog.store import Catalog
 from deepfont.encoder.runtime import ENCODER_FILE
 from deepfont.errors import ModelError
 from deepfont.matching.classifier import Classifier
@@ -11,7 +12,7 @@ from deepfont.matching.engine import Engine
 from deepfont.matching.glyphs import GlyphMatcher
 
 
-def open_engine(folder: Path, catalog: Path | None = None) -> Engine[Any]:
+def open_engine(folder: Path, catalog: Path | Catalog | None = None) -> Engine[Any]:
     """Open a model, with a user's catalog if one is given."""
     if (folder / RECORD_FILE).exists():
         if catalog:

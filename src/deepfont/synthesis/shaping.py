@@ -47,6 +47,18 @@ class Typeface:
         """Open a face's file. See `read_font` for `cache`."""
         return cls(read_font(file.path, cache), file.index, file.axes)
 
+    def static_latin(self) -> bytes:
+        """Return this face's Latin letters as a plain font file, as a browser can load it."""
+        plan = hb.SubsetInput()
+        plan.unicode_set.update(hb.Set({*range(0x20, 0x250), *range(0x2010, 0x20B0)}))
+        face = self.font.face
+        for axis, value in zip(face.axis_infos, self.font.get_var_coords_design(), strict=False):
+            plan.pin_axis_location(face, axis.tag, value)
+        try:
+            return bytes(plan.subset(face).blob.data)
+        except RuntimeError as error:
+            raise FontError("the font is damaged") from error
+
     def has(self, character: str) -> bool:
         """Tell whether the face draws `character`, rather than a box or nothing."""
         return character == " " or self._character_box(character) is not None

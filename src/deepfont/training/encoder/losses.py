@@ -54,7 +54,8 @@ class Objective(nn.Module):
     def forward(self, heads: Heads, batch: Batch) -> dict[str, Tensor]:
         """Return each loss by name, and their weighted sum as "total"."""
         sample, kind, column = batch.characters.unbind(1)
-        sample, kind, left = sample.long(), kind.long(), column.long()
+        sample, kind = sample.long(), kind.long()
+        left = column.long().clamp(max=COLUMNS - 2)  # float32 can round up to the last column
         share = column - left  # of each character, the part that falls to the column on its right
 
         wanted = torch.zeros_like(heads.characters)

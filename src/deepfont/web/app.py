@@ -1,0 +1,52 @@
+"""The application: the API, its errors and the page's files."""
+
+import mimetypes
+import socket
+from importlib.metadata import version
+from pathlib import Path
+
+import cv2
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from deepfont.errors import DeepFontError, DownloadError
+from deepfont.fonts.registry import NotInRegistryError
+from deepfont.web.api import router
+from deepfont.web.guard import Guard, refusal
+from deepfont.web.library import Library
+
+STATIC = Path(__file__).parent / "static"
+STATUSES: dict[type, int] = {NotInRegistryError: 404, DownloadError: 424}  # any other is 422
+
+
+def create_app(library: Library) -> FastAPI:
+    """Make the application. FastAPI's own pages of documentation would load from a CDN."""
+    app = FastAPI(title="deepfont", version=version("deepfont"), docs_url=None, redoc_url=None)
+    app.state.library = library
+    app.include_router(router)
+    app.add_middleware(Guard)
+    for kind in (DeepFontError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _refuse)
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.get("/", include_in_schema=False)(lambda: FileResponse(STATIC / "index.html"))
+    return app
+
+
+def run_server(library: Library, listener: socket.socket) -> None:
+    """Serve on a listening socket until interrupted."""
+    cv2.setNumThreads(0)
+    config = uvicorn.Config(create_app(library), log_level="error", proxy_headers=False, ws="none")
+    uvicorn.Server(config).run([listener])
+
+
+async def _refuse(_request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refusal(error.status_code, error.detail, dict(error.headers or {}))
+    if isinstance(error, RequestValidationError):
+        return refusal(422, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors()))
+    return refusal(STATUSES.get(type(error), 422), str(error))
