@@ -33,7 +33,7 @@ class Classifier:
         if self._output.shape[-1] != len(self.faces):
             raise ModelError(f"{folder}: {ONNX_FILE} is not for the fonts that the folder lists")
 
-    def read(self, crop: Crop) -> list[Sighting[Floats]]:
+    def read(self, crop: Crop, *, closely: bool = True) -> list[Sighting[Floats]]:
         """Classify the patches of the line in a crop, if it has one. It is never split."""
         if not crop.boxes:
             return []

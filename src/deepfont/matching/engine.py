@@ -27,6 +27,11 @@ class Ranking(NamedTuple):
     known: float = 1.0
     """The probability that the text is in one of the faces' families at all."""
 
+    @property
+    def closeness(self) -> float:
+        """The best similarity, or 1 if the engine cannot tell."""
+        return 1.0 if self.similarity is None else float(self.similarity.max())
+
 
 @dataclass(frozen=True, slots=True)
 class Sighting(Generic[E]):
@@ -61,8 +66,8 @@ class Engine(Protocol[E]):
     faces: list[Face]
     families: dict[str, Family]
 
-    def read(self, crop: Crop) -> list[Sighting[E]]:
-        """Read the runs of the line in a crop; none if it has no text."""
+    def read(self, crop: Crop, *, closely: bool = True) -> list[Sighting[E]]:
+        """Read the runs of the line in a crop, if any. A hard line takes longer `closely`."""
 
     def score(self, evidence: E) -> Ranking:
         """Compare the evidence with every face."""

@@ -27,7 +27,8 @@ from deepfont.matching.engine import Group, Ranking, Sighting
 from deepfont.matching.evidence import Evidence
 from deepfont.matching.grouping import group_runs
 from deepfont.matching.runs import split_faces, split_scripts
-from deepfont.matching.similarity import Comparer
+from deepfont.matching.second_look import WELL_FITTED, second_look
+from deepfont.matching.similarity import Comparer, Scores
 
 ALL_CAPITALS = 0.85  # not 1, since "O", "S" and "V" are also read as lowercase
 SHADOWED = -1000.0  # the log prior of a face that the user has a copy of
@@ -59,20 +60,30 @@ class GlyphMatcher:
         self._favored = np.array(faces)
         self._priors = favored_priors(self._priors, faces)
 
-    def read(self, crop: Crop) -> list[Sighting[Evidence]]:
+    def read(self, crop: Crop, *, closely: bool = True) -> list[Sighting[Evidence]]:
         """Read the runs of the line in a crop; none if it has no text."""
         if not (line := read_line(self.encoder, crop)):
             return []
+        sightings = self._runs(crop, line)
+        if closely and sightings and line.columns.script == "latin":
+            rankings = (run.ranking or self.score(run.evidence) for run in sightings)
+            if all(ranking.closeness < WELL_FITTED for ranking in rankings):
+                better = second_look(self.encoder, line, self._compare)
+                return sightings if better is line else self._runs(crop, better)
+        return sightings
+
+    def _runs(self, crop: Crop, line: Reading) -> list[Sighting[Evidence]]:
         sightings = []
         for words in split_scripts(line.columns, find_words(line.columns)):
             columns = line.columns.part(words[0].start, words[-1].end)
             if not columns.has_text:
                 continue
             runs, whole = [words], _sighting(crop, line, words, columns)
-            if len(words) > 1 and columns.script == "latin":
+            if columns.script == "latin":
                 whole = replace(whole, ranking=(ranking := self.score(whole.evidence)))
                 face = int(ranking.log_odds.argmax())
-                runs = split_faces(columns, words, face, self._best_face, self._glyphs_of)
+                if len(words) > 1:
+                    runs = split_faces(columns, words, face, self._best_face, self._glyphs_of)
             if len(runs) == 1:
                 sightings.append(whole)
                 continue
@@ -83,7 +94,7 @@ class GlyphMatcher:
 
     def score(self, evidence: Evidence) -> Ranking:
         """Rank every face by its similarity, and by how common it is."""
-        scores = self.comparer.compare(evidence, self._favored)
+        scores = self._compare(evidence)
         likelihood = log_likelihood(scores)
         log_odds = likelihood + self._priors
         return Ranking(
@@ -102,6 +113,9 @@ class GlyphMatcher:
     def em_scale(self, face: int) -> float:
         """Return the true em over the encoder's estimate, as it was on this face's alphabets."""
         return float(self.catalog.em_scales[face])
+
+    def _compare(self, evidence: Evidence) -> Scores:
+        return self.comparer.compare(evidence, self._favored)
 
     def _best_face(self, evidence: Evidence) -> int:
         return int(self.score(evidence).log_odds.argmax())

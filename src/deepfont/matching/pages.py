@@ -15,6 +15,7 @@ FILLS_ITS_BAND = 0.6  # a line that is less of its band's height may share it wi
 STEEPEST_LONE_LINE = 4  # degrees; a steeper band may hold several lines
 LETTERS_A_HEIGHT = 0.35  # of a line's length; even wide, spaced capitals have more
 SLIM, TALLEST_STUBBY_LINE = 4, 100  # a band that is neither slim nor low may be a paragraph
+FEW_LINES = 8  # more, if they are level, are a document, whose pooled letters need no second look
 BOX_MARGIN = 0.15  # of a caller's box's height, since OCR engines draw them tight
 SIDEWAYS = 2.5  # a caller's box that is this many times taller than wide
 
@@ -78,7 +79,7 @@ def read_boxes(engine: Engine[Any], pixels: Pixels, boxes: Sequence[Box]) -> lis
         margin = 2 * round(BOX_MARGIN * height)
         middle = (left + right) / 2, (top + bottom) / 2
         frame = Frame.centered(middle, width + margin, height + margin, angle)
-        sightings = engine.read(Crop(frame.cut(pixels)))
+        sightings = engine.read(Crop(frame.cut(pixels)), closely=len(boxes) <= FEW_LINES)
         runs += [Run(sighting, frame, row, place) for place, sighting in enumerate(sightings)]
     return runs
 
@@ -123,8 +124,11 @@ def _read_lines(engine: Engine[Any], pixels: Pixels, frames: list[Frame]) -> Ite
     turns: dict[int, bool] = {}
     for frame in frames:
         way = round(frame.angle / 45)
+        tilted = abs((frame.angle + 45) % 90 - 45) > STEEPEST_LONE_LINE
         facing = frame.turned() if turns.get(way) else frame
-        if sightings := engine.read(Crop(facing.cut(pixels))):
+        if sightings := engine.read(
+            Crop(facing.cut(pixels)), closely=len(frames) <= FEW_LINES or tilted
+        ):
             turns.setdefault(way, abs((sightings[0].angle + 180) % 360 - 180) > 90)
             yield [Run(sighting, facing) for sighting in sightings]
 
