@@ -34,7 +34,9 @@ between = rng.uniform
 
 
 def colors() -> tuple[str, str]:
-    pair = [f"hsl({between(0, 360)} {between(0, 60)}% {between(*r)}%)" for r in ((0, 35), (75, 100))]
+    pair = [
+        f"hsl({between(0, 360)} {between(0, 60)}% {between(*r)}%)" for r in ((0, 35), (75, 100))
+    ]
     return (pair[0], pair[1]) if rng.random() < 0.7 else (pair[1], pair[0])
 
 
@@ -50,10 +52,12 @@ def scan(number: int) -> tuple[float, str, str, str]:
     tone = f'type="linear" slope="{steep}" intercept="{0.5 - steep * level}"'
     effect = f"""
         <feTurbulence baseFrequency="{between(0.2, 0.6)}" seed="{number}" result="grain"/>
-        <feDisplacementMap in="SourceGraphic" scale="{size * between(0.01, 0.05)}" xChannelSelector="R"
-          yChannelSelector="G" in2="grain"/>
+        <feDisplacementMap in="SourceGraphic" scale="{size * between(0.01, 0.05)}"
+          xChannelSelector="R" yChannelSelector="G" in2="grain"/>
         <feGaussianBlur stdDeviation="{size * between(0.008, 0.025)}"/>
-        <feComponentTransfer><feFuncR {tone}/><feFuncG {tone}/><feFuncB {tone}/></feComponentTransfer>"""
+        <feComponentTransfer>
+          <feFuncR {tone}/><feFuncG {tone}/><feFuncB {tone}/>
+        </feComponentTransfer>"""
     leading = size * between(1.15, 1.4)
     text = f"rotate:{between(-0.8, 0.8)}deg;text-shadow:2em {leading}px,-3em -{leading}px"
     return size, f"background:#fff;filter:url(#f{number})", text, effect
@@ -102,11 +106,12 @@ def draw_sheet(page, effect, first: int) -> list[dict]:
         parts.append(f"""<style>@font-face{{font-family:f{number};src:url({path.resolve().as_uri()})}}</style>
             <svg style="position:absolute" height="0"><filter id="f{number}" x="0" y="0" width="1"
               height="1" color-interpolation-filters="sRGB">{svg}</filter></svg>
-            <div style="height:{CELL_HEIGHT}px;display:grid;place-items:center;overflow:hidden;{cell}">
+            <div style="height:{CELL_HEIGHT}px;display:grid;place-items:center;overflow:hidden;
+              {cell}">
             <span style="font:{size}px/1.15 f{number};white-space:pre;{place};{style}"
               >{html.escape(text)}</span></div>""")
-        rows.append(dict(file=f"{number:04}.png", family=family, kind=effect.__name__))
-        rows[-1] |= dict(size_px=round(size), letters=sum(map(str.isalnum, text)))
+        sizes = {"size_px": round(size), "letters": sum(map(str.isalnum, text))}
+        rows.append({"file": f"{number:04}.png", "family": family, "kind": effect.__name__} | sizes)
     (sheet := output / "sheet.html").write_text("".join(parts), "utf-8")
     page.goto(sheet.resolve().as_uri())
     page.evaluate("document.fonts.ready")

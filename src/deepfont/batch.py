@@ -81,7 +81,7 @@ def expand_folders(paths: Iterable[str]) -> list[str]:
     return names
 
 
-def page_numbers(task: Task) -> list[int]:
+def _page_numbers(task: Task) -> list[int]:
     """Return the pages of a task; none if it cannot be opened, which running it will report."""
     try:
         with open_document(task.name if task.data is None else task.data) as document:
@@ -90,12 +90,18 @@ def page_numbers(task: Task) -> list[int]:
         return []
 
 
-def remaining(tasks: list[Task], done: Counter[tuple[str, int]]) -> list[Task]:
-    """Leave out the pages that an interrupted run has `done`."""
-    done, begun, left = done.copy(), {name for name, _ in done}, []
+def remaining(
+    tasks: list[Task], done: Counter[tuple[str, int]], pages: dict[str, int]
+) -> list[Task]:
+    """Leave out what an interrupted run has `done`, given how many `pages` its files have."""
+    done, left = done.copy(), []
     for task in tasks:
-        if task.name in begun:
-            numbers = page_numbers(task) or [1]
+        if count := pages.get(task.name):
+            numbers = [
+                n
+                for n in range(1, count + 1)
+                if count == 1 or task.pages is None or n in task.pages
+            ]
             task = task._replace(pages=[n for n in numbers if done[task.name, n] <= 0])
             done.subtract((task.name, number) for number in numbers)
         if task.pages != []:
@@ -136,7 +142,7 @@ def _chunks(tasks: Iterable[Task]) -> Iterator[list[Task]]:
         path = Path(task.name)
         size = len(task.data or b"") or (path.stat().st_size if os.path.isfile(path) else 0)  # noqa: PTH113
         long = size > CHUNK_BYTES / 8 or path.suffix.lower() == ".pdf"
-        numbers = page_numbers(task) if long else []
+        numbers = _page_numbers(task) if long else []
         starts = range(0, len(numbers), PAGES_A_TASK)
         for part in [task._replace(pages=numbers[n : n + PAGES_A_TASK]) for n in starts] or [task]:
             chunk.append(part)

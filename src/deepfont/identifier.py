@@ -11,12 +11,12 @@ import numpy as np
 from deepfont.catalog.store import Catalog
 from deepfont.errors import ImageError, ModelError
 from deepfont.files import DATA
-from deepfont.fonts.faces import FONT_SUFFIXES
+from deepfont.fonts.faces import FONT_SUFFIXES, POINTS_AN_INCH
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.documents import Document, open_document
 from deepfont.imaging.frames import Box, bounds, clip_box
 from deepfont.imaging.loading import ImageSource, load_image, source_path
-from deepfont.imaging.pixels import POINTS_AN_INCH, Floats, Page
+from deepfont.imaging.pixels import Floats, Page
 from deepfont.matching.calibration import softmax, verdict
 from deepfont.matching.choices import choose_faces
 from deepfont.matching.designs import Designs

@@ -110,6 +110,21 @@ class Result:
         record: dict[str, Any] = _plain(self)
         return record
 
+    @classmethod
+    def from_dict(cls, record: dict[str, Any]) -> "Result":
+        """Make a result from its record, also after a trip through JSON."""
+        result: Result = _build(cls, record)
+        return result
+
+
+def _build(kind: type, record: dict[str, Any]) -> Any:
+    parts = {"fonts": Font, "matches": Match, "lines": Line, "words": Word}
+    fields = dict(record)
+    for name, value in record.items():
+        if isinstance(value, list | tuple):
+            fields[name] = tuple(_build(parts[name], v) if name in parts else v for v in value)
+    return kind(**fields)
+
 
 def _plain(value: Any) -> Any:
     """Do as `dataclasses.asdict` does, without its slow copying of every number."""

@@ -1,4 +1,8 @@
 import json
+import re
+import socket
+import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -7,6 +11,7 @@ import pytest
 import torch
 
 from deepfont import FontIdentifier, ModelError
+from deepfont.catalog.specimens import unit
 from deepfont.encoder.labels import ALPHABET
 from deepfont.encoder.runtime import ENCODER_FILE, Encoder
 from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
@@ -96,8 +101,9 @@ def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
     with torch.no_grad():
         heads = trainer.network.eval()(torch.from_numpy(to_strip(crop, HEIGHT))[None, None])
     columns = Encoder(DATA / ENCODER_FILE)(crop)
-    assert np.allclose(columns.glyphs, heads.glyphs[0], atol=0.01)
-    assert np.allclose(columns.characters, heads.characters[0].softmax(-1), atol=0.001)
+    cosines = (unit(columns.glyphs) * unit(heads.glyphs[0].numpy())).sum(1)
+    assert columns.weights @ cosines > 0.995  # the encoder's weights are rounded to 8 bits
+    assert np.allclose(columns.characters, heads.characters[0].softmax(-1), atol=0.15)
 
 
 def test_the_command_makes_a_model_and_resumes(run, font_folder, draw, tmp_path):
@@ -128,3 +134,18 @@ def test_the_command_explains_what_it_cannot_use(run, font_folder, tmp_path):
         result = run("train-encoder", *words, "-o", tmp_path / "out")
         assert result.exit_code == 1
         assert cause in result.stderr
+
+
+def test_two_processes_train_one_model_under_torchrun(font_folder, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launcher = (
+        f"-m torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}"
+    )
+    command = f"{launcher} -m deepfont train-encoder --size small --minutes 0.03 --workers 0 -o"
+    words = [sys.executable, *command.split(), tmp_path, font_folder(*NAMES)]
+    text = subprocess.run(words, check=True, capture_output=True, text=True).stderr
+    first, second = re.findall(r"weights sum to (-?[\d.]+)", text)
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert (first, report["processes"]) == (second, 2)
+    assert report["steps"] > 1

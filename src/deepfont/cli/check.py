@@ -26,7 +26,7 @@ def check(
     paths: tuple[str, ...],
     pages: PageRanges | None,
     box: tuple[float, ...] | None,
-    jobs: int,
+    jobs: int | None,
     catalog: Path,
     array: bool,
     lines: bool,

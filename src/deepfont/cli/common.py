@@ -66,11 +66,11 @@ def _steps(_context: click.Context, _option: click.Parameter, texts: list[str]) 
 
 
 @contextmanager
-def train_extra() -> Iterator[None]:
-    """Explain an import that fails because only the default install is there."""
+def extra(name: str) -> Iterator[None]:
+    """Explain an import that fails because the optional packages called `name` are not there."""
     try:
         yield
     except ModuleNotFoundError as error:
         raise click.ClickException(
-            f"this needs {error.name}: in a clone of deepfont, run pip install '.[train]'"
+            f"this needs {error.name}: in a clone of deepfont, run pip install '.[{name}]'"
         ) from error

@@ -34,7 +34,7 @@ def compress(
     as_json: bool,
 ) -> None:
     """Make a trained classifier smaller. DATA is what MODEL was trained on."""
-    with common.train_extra():
+    with common.extra("train"):
         from deepfont.training.classifier import compression
     from deepfont.report.scores import print_compression
 

@@ -36,7 +36,9 @@ class PageRanges(Container[int]):
 def input_options(command: Command) -> Command:
     """Add PATH..., --pages, --box and --jobs."""
     for add in (
-        click.option("-j", "--jobs", type=POSITIVE, default=1, metavar="N", help="Cores to use."),
+        click.option(
+            "-j", "--jobs", type=POSITIVE, metavar="N", help="Cores to use.  [default: 1]"
+        ),
         click.option(
             "--box", metavar="L,T,R,B", callback=_box, help="Search only this region, in pixels."
         ),
@@ -52,11 +54,20 @@ def input_options(command: Command) -> Command:
     return command
 
 
-def make_tasks(paths: Sequence[str], pages: PageRanges | None) -> list["Task"]:
+def make_tasks(
+    paths: Sequence[str], pages: PageRanges | None, *, stores: bool = False
+) -> list["Task"]:
     """List the files, those in the folders, and what "-" reads from stdin."""
     from deepfont.batch import Task, expand_folders
 
-    names = expand_folders(paths)
+    names = []
+    for path in paths:
+        if stores and "://" in path:
+            from deepfont.cluster import list_store
+
+            names += list_store(path)
+        else:
+            names += expand_folders([path])
     # A pipe can be read only once, and only by this process.
     piped = {path: Path(path).read_bytes() for path in set(paths) if _is_pipe(path)}
     if "-" in names:
@@ -72,12 +83,14 @@ def _is_pipe(path: str) -> bool:
 
 @contextmanager
 def identified(
-    job: "Job", tasks: list["Task"], jobs: int, *, to_stdout: bool
+    job: "Job", tasks: list["Task"], jobs: int | None, *, to_stdout: bool, ray: str | None = None
 ) -> Iterator[Iterator["Result"]]:
     """Yield the results, with a progress bar unless they are being printed on the terminal."""
     from deepfont.batch import run_tasks
 
-    results = run_tasks(job, tasks, jobs)
+    if ray:
+        from deepfont.cluster import run_on_ray
+    results = run_on_ray(job, tasks, ray, jobs) if ray else run_tasks(job, tasks, jobs or 1)
     if not sys.stderr.isatty() or (to_stdout and sys.stdout.isatty()):
         yield results
         return

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from deepfont.cli.common import EXISTING, FOLDER, NEW_FOLDER, POSITIVE, augment_option, train_extra
+from deepfont.cli.common import EXISTING, FOLDER, NEW_FOLDER, POSITIVE, augment_option, extra
 from deepfont.report.progress import say
 from deepfont.training.classifier.options import SIZES, Options
 
@@ -53,7 +53,7 @@ def train(data: Path, output: Path, unlabelled: Path | None, **options: Any) -> 
     DATA is a folder of fonts, a folder of images for each font, or an AdobeVFR .bcf file. If the
     run is interrupted, the same command goes on from its last epoch.
     """
-    with train_extra():
+    with extra("train"):
         from deepfont.training.classifier import run
     run.train(data, output, Options(**options), unlabelled)
     say(f"Test it with: deepfont evaluate {data} --model {output}")

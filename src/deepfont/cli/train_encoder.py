@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from deepfont.cli.common import FILE, FOLDER, NEW_FOLDER, train_extra
+from deepfont.cli.common import FILE, FOLDER, NEW_FOLDER, extra
 from deepfont.report.progress import say
 
 
@@ -51,8 +51,8 @@ def train_encoder(**options: Any) -> None:
 
     If it is interrupted, the same command goes on from where it stopped.
     """
-    with train_extra():
+    with extra("train"):
         from deepfont.training.encoder import run
     settings = run.Settings(**options)
-    run.train_encoder(settings)
-    say(f"Use it with: deepfont identify --model {settings.output} IMAGE")
+    if run.train_encoder(settings):
+        say(f"Use it with: deepfont identify --model {settings.output} IMAGE")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+POINTS_AN_INCH = 72
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 Axes = tuple[tuple[str, float], ...]
 """A place in a variable font, by the tags of its axes."""

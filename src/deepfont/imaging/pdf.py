@@ -10,8 +10,9 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from deepfont.errors import ImageError
+from deepfont.fonts.faces import POINTS_AN_INCH
 from deepfont.imaging.loading import check_size
-from deepfont.imaging.pixels import POINTS_AN_INCH, Page
+from deepfont.imaging.pixels import Page
 
 DPI = 200  # 6-point text is then 17 pixels to the em
 SCAN_DPI = 72, 400  # the range within which a scanned page keeps its own resolution

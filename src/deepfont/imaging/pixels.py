@@ -12,8 +12,6 @@ Gray = NDArray[Any]
 Floats = NDArray[Any]
 """float32, of the shape that the docstring gives."""
 
-POINTS_AN_INCH = 72
-
 
 class Page(NamedTuple):
     """Upright pixels, and what their file says about them."""

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 
-from deepfont.fonts.faces import Face
-from deepfont.imaging.pixels import POINTS_AN_INCH
+from deepfont.fonts.faces import POINTS_AN_INCH, Face
 from deepfont.report.records import Record, runs_in_order
 from deepfont.report.text import printable
 

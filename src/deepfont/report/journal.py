@@ -17,6 +17,8 @@ class Journal:
         self.path = output.with_name(f"{output.name}.partial")
         self.done: Counter[tuple[str, int]] = Counter()
         """How often each path and page is in the journal."""
+        self.pages: dict[str, int] = {}
+        """How many pages each of those files has."""
         header = f"{json.dumps({'deepfont': settings}, default=str)}\n".encode()
         if fresh or not self.path.exists():
             write_bytes(self.path, header)
@@ -31,6 +33,7 @@ class Journal:
                 if not (record := _whole_record(line)):
                     break
                 self.done[record["path"], record["page"]] += 1
+                self.pages[record["path"]] = record["pages"]
                 whole += len(line)
             file.truncate(whole)
 

@@ -32,6 +32,11 @@ class Plan(NamedTuple):
     groups: list[list[int]]
 
 
+def sample_plan(faces: int) -> Plan:
+    """Return a plan for a few hundred strips of all kinds."""
+    return Plan("sample", [Random(group).choices(range(faces), k=4) for group in range(40)])
+
+
 class Batch(NamedTuple):
     """The fields of many Samples, stacked."""
 

@@ -1,7 +1,6 @@
 """A whole training run: from a folder of fonts to an encoder and its catalog."""
 
 import json
-import os
 import tempfile
 import time
 from collections import Counter
@@ -26,8 +25,8 @@ from deepfont.fonts.faces import FontSet
 from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import scan_folder
 from deepfont.report.progress import progress_bars, say
-from deepfont.training.encoder import checkpoints
-from deepfont.training.encoder.batches import Batch, Batches, Plan
+from deepfont.training.encoder import checkpoints, team
+from deepfont.training.encoder.batches import Batch, Batches, Plan, sample_plan
 from deepfont.training.encoder.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
 from deepfont.training.encoder.export import export_encoder
 from deepfont.training.encoder.lookalikes import Planner
@@ -57,18 +56,25 @@ class Settings:
     seed: int = 0
 
 
-def train_encoder(settings: Settings) -> Accuracy:
-    """Train for the time given, or for what is left of it, then write the model and validate it."""
+def train_encoder(settings: Settings) -> Accuracy | None:
+    """Train for the time given, or for what is left of it, then write the model and validate it.
+
+    Under `torchrun`, only the first process writes, and the others return None.
+    """
+    device = _device(settings.device)
     with progress_bars() as progress:
-        return _Run(settings, progress).finish()
+        with team.joined(device):
+            run, first = _Run(settings, device, progress), team.rank() == 0
+            run.train()
+        return run.finish() if first else None
 
 
 class _Run:
-    def __init__(self, settings: Settings, progress: Progress) -> None:
+    def __init__(self, settings: Settings, device: torch.device, progress: Progress) -> None:
         self.settings, self.progress = settings, progress
         self.cache = settings.output / "font-cache"
         self.checkpoint = settings.output / CHECKPOINT_FILE
-        device = _device(settings.device)
+        self.processes = team.size()
         self.other_fonts = [path for f in settings.other_scripts for path in self._readable(f)]
         self.fonts = scan_folder(
             settings.fonts, self.cache, lambda paths: progress.track(paths, description="Reading")
@@ -93,8 +99,6 @@ class _Run:
 
     def finish(self) -> Accuracy:
         output = self.settings.output
-        if self.position.seconds < self.settings.minutes * 60:
-            self._train()
         checkpoints.save_training(
             output / WEIGHTS_FILE, self.trainer, self.position, optimizers=False
         )
@@ -106,41 +110,55 @@ class _Run:
         report = {
             "faces": len(self.fonts.files),
             "minutes": round(self.position.seconds / 60, 1),
+            "processes": self.processes,
             "steps": self.position.steps,
             "validation": {"lines": lines, **accuracy._asdict()},
         }
         write_bytes(output / REPORT_FILE, json.dumps(report, indent=2).encode())
         return accuracy
 
-    def _train(self) -> None:
+    def train(self) -> None:
         position, budget = self.position, self.settings.minutes * 60
+        if position.seconds >= budget:
+            return
         task = self.progress.add_task("Training", total=budget)
         losses: Counter[str] = Counter()
-        steps_at_save, clock = position.steps, None
+        clock = None
         try:
             for batch in self._batches():
                 clock = clock or time.monotonic()  # opening the fonts is not training
                 losses.update(self.trainer.step(batch, position.steps, position.seconds / budget))
+                losses["steps"] += 1
                 before = position.seconds
                 position.steps += 1
-                position.seconds += time.monotonic() - clock
+                position.seconds += team.agree(time.monotonic() - clock, self.trainer.device)
                 self.progress.update(task, completed=position.seconds)
                 if position.seconds >= budget:
                     break
-                if position.seconds // SAVE_EVERY > before // SAVE_EVERY:
-                    self._save()
-                    steps, steps_at_save = position.steps - steps_at_save, position.steps
-                    means = "  ".join(f"{name} {sum_ / steps:.3f}" for name, sum_ in losses.items())
-                    say(f"{position.seconds / 60:.0f} min, step {position.steps:,}:  {means}")
-                    losses.clear()
-                if position.seconds // VALIDATE_EVERY > before // VALIDATE_EVERY:
-                    self._trial()
+                if team.rank() == 0:
+                    self._report(before, losses)
                 clock = time.monotonic()
         finally:
+            if team.rank() == 0:
+                self._save()
+        if self.processes > 1:
+            total = sum(float(weight.detach().sum()) for weight in self.trainer.parameters())
+            say(f"Process {team.rank()} of {self.processes}: the weights sum to {total:.6f}")
+
+    def _report(self, before: float, losses: Counter[str]) -> None:
+        """Save and validate, if the step that began at `before` seconds made that due."""
+        position = self.position
+        if position.seconds // SAVE_EVERY > before // SAVE_EVERY:
             self._save()
+            steps = losses.pop("steps")
+            means = "  ".join(f"{name} {sum_ / steps:.3f}" for name, sum_ in losses.items())
+            say(f"{position.seconds / 60:.0f} min, step {position.steps:,}:  {means}")
+            losses.clear()
+        if position.seconds // VALIDATE_EVERY > before // VALIDATE_EVERY:
+            self._trial()
 
     def _batches(self) -> Iterator[Batch]:
-        cores = os.cpu_count() or 1
+        cores = team.cores()
         workers = self.settings.workers
         if workers is None:  # a core draws for about four that train, and a GPU takes all it gets
             workers = max(1, cores - 1 if self.trainer.device.type == "cuda" else cores // 4)
@@ -160,7 +178,7 @@ class _Run:
         for done, step in enumerate(count(self.position.steps)):
             if done % OBSERVE_EVERY == 0:
                 planner.observe(self.trainer.objective.styles().detach())
-            yield planner.plan(step)
+            yield planner.plan(step * self.processes + team.rank())
 
     def _save(self) -> None:
         checkpoints.save_training(self.checkpoint, self.trainer, self.position, optimizers=True)
@@ -172,7 +190,8 @@ class _Run:
 
     def _publish(self, folder: Path, fonts: FontSet, lines: int) -> Accuracy:
         """Write the encoder and a catalog of `fonts`, and validate them."""
-        export_encoder(self.trainer.network, folder / ENCODER_FILE)
+        strips = Batches(fonts.files, [], self.cache)[sample_plan(len(fonts.files))].strips
+        export_encoder(self.trainer.network, strips, folder / ENCODER_FILE)
         task = self.progress.add_task("Indexing", total=len(fonts.files))
         encoder = Encoder(folder / ENCODER_FILE)
         catalog = build_catalog(fonts, encoder, self.cache, lambda: self.progress.advance(task))

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from deepfont.fonts.faces import Face
+from deepfont.training.encoder import team
 from deepfont.training.encoder.batches import Batch
 from deepfont.training.encoder.losses import Objective
 from deepfont.training.encoder.network import Network
@@ -46,6 +47,7 @@ class Trainer(nn.Module):
         losses = self.objective(heads, batch)
         self.zero_grad()
         losses["total"].backward()
+        team.average(weight.grad for weight in self.parameters() if weight.grad is not None)
         for kernel, matrix in self._matrices.items():
             assert kernel.grad is not None
             matrix.grad = _flat(kernel.grad)

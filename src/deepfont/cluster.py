@@ -1,0 +1,144 @@
+"""Identifying on a Ray cluster: actors that each load the model once."""
+
+import json
+import logging
+import os
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import quote, unquote, urlsplit
+
+import cv2
+import pyarrow as pa
+from pyarrow import fs
+
+from deepfont.batch import Job, Task
+from deepfont.errors import DataError, DeepFontError
+from deepfont.imaging.documents import DOCUMENT_SUFFIXES
+from deepfont.results import Result
+
+LOCAL = "local"
+TASKS_A_BLOCK, MOST_BLOCKS = 16, 20_000  # a block is done again whole if its worker dies
+MOST_RETRIES = 5  # a file that kills every worker must end the run
+
+
+def list_store(uri: str) -> list[str]:
+    """List the images and PDFs under a path in an object store, or the one that it names."""
+    try:
+        store, root = fs.FileSystem.from_uri(uri)
+        if store.get_file_info(root).type != fs.FileType.Directory:
+            return [uri]
+        files = store.get_file_info(fs.FileSelector(root, recursive=True))
+    except (OSError, pa.ArrowException) as error:
+        raise DataError(f"{uri}: {error}") from error
+    paths = sorted(PurePosixPath(file.path).relative_to(root) for file in files if file.is_file)
+    base, mark, options = uri.partition("?")
+    found = [
+        f"{base.rstrip('/')}/{quote(str(path))}{mark}{options}"
+        for path in paths
+        if path.suffix.lower() in DOCUMENT_SUFFIXES and not path.name.startswith(".")
+    ]
+    if not found:
+        raise DataError(f"{uri}: the folder has no images or PDFs")
+    return found
+
+
+def run_on_ray(job: Job, tasks: list[Task], address: str, actors: int | None) -> Iterator[Result]:
+    """Yield the results in the order of the tasks, each once, even if workers die."""
+    if not tasks:
+        return
+    pages = next((task.pages for task in tasks if not isinstance(task.pages, list)), None)
+    rows = [
+        {
+            "name": t.name,
+            "data": t.data,
+            "rest": json.dumps(t.pages) if isinstance(t.pages, list) else "",
+        }
+        for t in tasks
+    ]
+    with _connected(address, actors) as ray:
+        context = ray.data.DataContext.get_current()
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = context.print_on_execution_start = False
+        blocks = min(-(-len(rows) // TASKS_A_BLOCK), MOST_BLOCKS)
+        size = min(actors or max(1, int(ray.cluster_resources().get("CPU", 1))), blocks)
+        records = ray.data.from_items(rows, override_num_blocks=blocks).map_batches(
+            _Actor,
+            fn_constructor_args=(job, pages, Path.cwd()),
+            compute=ray.data.ActorPoolStrategy(size=size),
+            batch_size=None,
+            batch_format="pyarrow",
+            num_cpus=1,
+            max_task_retries=MOST_RETRIES,
+        )
+        try:
+            for batch in records.iter_batches(batch_size=None, batch_format="pyarrow"):
+                yield from (
+                    Result.from_dict(json.loads(text)) for text in batch["record"].to_pylist()
+                )
+        except ray.exceptions.RayError as error:
+            raise DeepFontError(f"Ray failed: {str(error).strip().splitlines()[-1]}") from error
+
+
+class _Actor:
+    def __init__(self, job: Job, pages: Container[int] | None, folder: Path) -> None:
+        cv2.setNumThreads(0)
+        model, catalog = (path and folder / path for path in (job.model, job.catalog))
+        self._job, self._pages, self._folder = (
+            replace(job, model=model, catalog=catalog),
+            pages,
+            folder,
+        )
+        self._stores: dict[tuple[str, ...], fs.FileSystem] = {}
+
+    def __call__(self, batch: pa.Table) -> pa.Table:
+        results = (result for row in batch.to_pylist() for result in self._run(**row))
+        return pa.table({"record": [json.dumps(result.to_dict()) for result in results]})
+
+    def _run(self, name: str, data: bytes | None, rest: str) -> Iterator[Result]:
+        try:
+            data = self._fetch(name) if "://" in name else data
+        except (OSError, pa.ArrowException) as error:
+            missing = isinstance(error, FileNotFoundError)
+            yield Result(name, error="no such file" if missing else str(error))
+            return
+        task = Task(str(self._folder / name), data, json.loads(rest) if rest else self._pages)
+        yield from (replace(result, path=name) for result in self._job.run(task))
+
+    def _fetch(self, uri: str) -> bytes:
+        """Read an object. Each bucket's connection is kept."""
+        parts = urlsplit(uri)
+        if (bucket := (parts.scheme, parts.netloc, parts.query)) not in self._stores:
+            self._stores[bucket] = fs.FileSystem.from_uri(uri)[0]
+        path = parts.netloc.rpartition("@")[2] + unquote(parts.path)
+        with self._stores[bucket].open_input_stream(path, compression=None) as stream:
+            return bytes(stream.read())
+
+
+@contextmanager
+def _connected(address: str, cores: int | None) -> Iterator[Any]:
+    """Join a cluster, or start an instance that only this computer can reach."""
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    if address == LOCAL:
+        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system: listen on 127.0.0.1
+    import ray.data
+
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    try:
+        if address == LOCAL:
+            # Even with the dashboard and usage reports off, the dashboard's process would start,
+            # and ask cloud providers' metadata addresses where it is running.
+            with patch("ray._private.node.Node.start_api_server"):
+                ray.init(LOCAL, num_cpus=cores, include_dashboard=False, **quiet)
+        else:
+            ray.init(address, **quiet)
+    except (OSError, ValueError) as error:
+        raise DeepFontError(f"cannot reach Ray at {address}: {error}") from error
+    try:
+        yield ray
+    finally:
+        ray.shutdown()
