@@ -1,6 +1,6 @@
 """`python -m deepfont`."""
 
-from deepfont.cli.main import main
+from deepfont.cli.main import run
 
 if __name__ == "__main__":
-    main(prog_name="deepfont")
+    run()

@@ -1,9 +1,7 @@
 """Describing many faces at once: from their font files, or again from a catalog's own rasters."""
 
-import logging
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,6 +18,8 @@ Outcome = TypeVar("Outcome")
 
 def on_all_cores(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
     """Map in threads, since the encoder runs outside Python's lock."""
+    from concurrent.futures import ThreadPoolExecutor
+
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         yield from pool.map(work, items)
@@ -52,6 +52,8 @@ def open_catalog(path: Path, encoder: Encoder) -> Catalog:
         return catalog
     if (sources := read_sources(path)) is None:
         raise ModelError(f"{path}: was not made by this encoder, and has no rasters to start from")
+    import logging
+
     logging.getLogger("deepfont").warning(
         "Another encoder made the catalog, so its faces are being described again. "
         "To do that once for all, run: deepfont index -o CATALOG"

@@ -1,10 +1,11 @@
 """The catalog, and its file. docs/formats.md describes the format."""
 
 import json
+import mmap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import IO, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from deepfont.catalog.sources import Source, write_sources
 from deepfont.catalog.specimens import Description
 from deepfont.encoder.runtime import Encoder
 from deepfont.errors import ModelError, check_format
-from deepfont.files import replacing
+from deepfont.files import DATA, replacing
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import pack_families, unpack_families
 from deepfont.imaging.pixels import Floats
@@ -95,7 +96,10 @@ class Catalog:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        """Read a catalog, checking its version and its checksums."""
+        """Read a catalog, checking its version and its checksums.
+
+        The package's own is only mapped, since a line needs a small part of it.
+        """
         try:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
                 header = json.loads(arrays["header"].tobytes())
@@ -104,7 +108,9 @@ class Catalog:
                     header["encoder"],
                     [Face(*face) for face in header["faces"]],
                     unpack_families(header["families"]),
-                    arrays["glyphs"],
+                    _mapped(file, arrays.zip, "glyphs")
+                    if path.parent == DATA
+                    else arrays["glyphs"],
                     arrays["styles"],
                     arrays["em_scales"],
                 )
@@ -118,3 +124,14 @@ class Catalog:
             raise
         except Exception as error:  # zipfile and NumPy each fail in several ways
             raise ModelError(f"{path}: not a deepfont catalog, or damaged") from error
+
+
+def _mapped(file: IO[bytes], archive: Any, name: str) -> NDArray[Any]:
+    """Map an array that an archive stores without compression."""
+    with archive.open(f"{name}.npy") as member:
+        start = file.tell()
+        np.lib.format.read_magic(member)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+        start += member.tell()
+    memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return np.ndarray(shape, dtype, memory, start)

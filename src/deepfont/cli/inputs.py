@@ -86,11 +86,7 @@ def identified(
     job: "Job", tasks: list["Task"], jobs: int | None, *, to_stdout: bool, ray: str | None = None
 ) -> Iterator[Iterator["Result"]]:
     """Yield the results, with a progress bar unless they are being printed on the terminal."""
-    from deepfont.batch import run_tasks
-
-    if ray:
-        from deepfont.cluster import run_on_ray
-    results = run_on_ray(job, tasks, ray, jobs) if ray else run_tasks(job, tasks, jobs or 1)
+    results = _run(job, tasks, jobs, ray)
     if not sys.stderr.isatty() or (to_stdout and sys.stdout.isatty()):
         yield results
         return
@@ -108,6 +104,20 @@ def identified(
                 yield result
 
         yield counted()
+
+
+def _run(job: "Job", tasks: list["Task"], jobs: int | None, ray: str | None) -> Iterator["Result"]:
+    if ray:
+        from deepfont.cluster import run_on_ray
+
+        return run_on_ray(job, tasks, ray, jobs)
+    if jobs and jobs > 1:
+        from deepfont.parallel import run_on_cores
+
+        return run_on_cores(job, tasks, jobs)
+    from deepfont.batch import run_here
+
+    return run_here(job, tasks)
 
 
 def plotter(

@@ -52,6 +52,8 @@ class Frame(NamedTuple):
             share = (share - self.taper / 4) / depth
             along = (share + 0.5) * self.width
             down = (down - self.height / 2) / depth + self.height / 2 + self.sag * 4 * share**2
+        elif not self.angle:
+            return self.x + along, self.y + down
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         return self.x + along * cos + down * sin, self.y - along * sin + down * cos
 

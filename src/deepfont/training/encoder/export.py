@@ -9,7 +9,7 @@ from typing import Any
 
 import onnx
 import torch
-from onnxruntime.quantization import CalibrationDataReader, QuantType, quantize_static
+from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
@@ -56,6 +56,7 @@ def export_encoder(network: Network, strips: Tensor, path: Path) -> None:
                 _float_model(network),
                 draft := Path(folder, path.name),
                 _Samples(strips),
+                quant_format=QuantFormat.QOperator,  # which loads faster
                 op_types_to_quantize=["Conv", "Add", "Relu"],
                 activation_type=QuantType.QUInt8,
                 per_channel=True,
