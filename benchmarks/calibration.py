@@ -8,6 +8,8 @@ half make docs/reliability.png. Copy the printed constants to matching/calibrati
 import itertools
 import sys
 from collections.abc import Iterator
+from functools import reduce
+from operator import add
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -15,7 +17,6 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from deepfont.encoder.reading import read_line
 from deepfont.evaluation.renders import held_out_lines
 from deepfont.files import DATA
 from deepfont.fonts.folders import scan_folder
@@ -65,11 +66,10 @@ def make_trials() -> list[Trial]:
     weights = np.exp([priors[numbers[file.face]] for file in fonts.files]).tolist()
     trials = []
     for face, line in held_out_lines(fonts, LINES, CACHE, weights, (1, 24)):
-        reading = read_line(matcher.encoder, Crop(line.pixels))
-        if reading and reading.columns.script == "latin":
-            evidence = Evidence.of(reading.columns)
+        if runs := [run for run in matcher.read(Crop(line.pixels)) if run.script == "latin"]:
+            evidence = reduce(add, (run.evidence for run in runs))
             right = np.isin(names, [face.family, *fonts.families[face.family].twins])
-            trials.append(Trial(evidence, matcher.comparer.compare(evidence), numbers[face], right))
+            trials.append(Trial(evidence, matcher.compare(evidence), numbers[face], right))
     return trials
 
 

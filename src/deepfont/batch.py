@@ -59,17 +59,13 @@ def _identifier(job: Job) -> FontIdentifier:
     )
 
 
-def expand_folders(paths: Iterable[str]) -> list[str]:
-    """Put the images and PDFs in each folder in its place."""
-    names = []
-    for path in paths:
-        if path == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path("") is a folder)
-            names.append(path)
-        elif found := find_documents(Path(path)):
-            names += map(str, found)
-        else:
-            raise DataError(f"{path}: the folder has no images or PDFs")
-    return names
+def expand_folder(path: str) -> list[str]:
+    """Return the images and PDFs in a folder; any other path, as it is."""
+    if path == "-" or not os.path.isdir(path):  # noqa: PTH112 (Path("") is a folder)
+        return [path]
+    if not (found := find_documents(Path(path))):
+        raise DataError(f"{path}: the folder has no images or PDFs")
+    return list(map(str, found))
 
 
 def remaining(

@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import numpy as np
@@ -78,3 +79,13 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         write_half(tmp_path / "kept")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]
+
+
+def test_a_catalog_of_format_1_still_opens(catalog, model):
+    families = {name: {"license": None, "url": None} for name in catalog.families}
+    header = {"format": 1, "encoder": catalog.encoder, "faces": catalog.faces, "families": families}
+    arrays = {name: getattr(catalog, name) for name in ("glyphs", "styles", "em_scales")}
+    np.savez(
+        model / CATALOG_FILE, header=np.frombuffer(json.dumps(header).encode(), "u1"), **arrays
+    )
+    assert FontIdentifier(model).faces == catalog.faces

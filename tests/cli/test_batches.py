@@ -143,3 +143,10 @@ def test_the_table_and_the_plot_show_every_font(run, article, tmp_path):
     for words in ("two.tif, page 2: 4 fonts", "Caladea Bold, ", '"three hundred guests"'):
         assert words in text
     assert sorted(p.name for p in tmp_path.glob("plot*")) == ["plot.p2.png", "plot.png"]
+
+
+def test_plots_within_the_searched_folder_are_not_taken_for_inputs(run, draw, tmp_path):
+    draw().save(tmp_path / "line.png")
+    for _ in range(2):
+        result = run("identify", "--jsonl", tmp_path, "--plot", tmp_path / "plots")
+        assert (result.exit_code, len(records(result.stdout))) == (0, 1)

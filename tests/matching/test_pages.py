@@ -139,3 +139,11 @@ def test_the_callers_boxes_are_read_in_place_of_the_detectors(identifier, articl
     rows = {name: [line.row for line in font.lines] for name, font in faces(result).items()}
     assert rows == {("Caladea", "Bold"): [0], ("Caladea", "Regular"): [2]}
     assert identifier.identify(page, boxes=[]).fonts == ()
+
+
+@pytest.mark.parametrize("shear", [-0.2, 0.2])
+def test_a_line_seen_from_the_side_keeps_its_family(identifier, draw, shear):
+    image = draw(text="Quiet harbor lights at dawn", size=50)
+    warp = 1, shear, -shear * image.height / 2, 0, 1, 0
+    leaning = image.transform(image.size, Image.Transform.AFFINE, warp, BICUBIC, fillcolor="white")
+    assert set(faces(identifier.identify(leaning))) == {("Caladea", "Regular")}

@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import save_file
 
 from deepfont import FontIdentifier, ModelError
 from deepfont.catalog.specimens import unit
@@ -149,3 +150,13 @@ def test_two_processes_train_one_model_under_torchrun(font_folder, tmp_path):
     report = json.loads((tmp_path / "report.json").read_text())
     assert (first, report["processes"]) == (second, 2)
     assert report["steps"] > 1
+
+
+def test_weights_of_format_1_are_of_the_small_network(new_trainer, tmp_path):
+    tensors = {name: tensor.contiguous() for name, tensor in new_trainer().state_dict().items()}
+    assert tensors["network.trunk.7.layer.0.weight"].shape == (256, 256, 1, 3)
+    header = json.dumps({"format": 1, "faces": "faces", "steps": 3, "seconds": 1.5})
+    save_file(tensors, path := tmp_path / "weights.safetensors", {"deepfont": header})
+    trainer = new_trainer(checkpoints.stored_size(path))
+    assert checkpoints.resume(path, trainer, "faces").steps == 3
+    assert torch.equal(trainer.network.head.weight, tensors["network.head.weight"])

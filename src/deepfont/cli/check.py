@@ -44,7 +44,7 @@ def check(
     from deepfont.report.checks import COLORS, check_marks, check_record, print_check
 
     job = Job(model, catalog=catalog, with_builtin=True, box=box)
-    brand, tasks, errors = job.identifier.own_families, make_tasks(paths, pages), Errors()
+    brand, tasks, errors = job.identifier.own_families, make_tasks(paths, pages, plot), Errors()
     plotted = plotter(tasks, plot, lambda result: check_marks(result, brand))
     runs: Counter[str] = Counter()
     with identified(job, tasks, jobs, to_stdout=True) as results:

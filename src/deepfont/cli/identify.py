@@ -85,7 +85,7 @@ def identify(
                 raise ModuleNotFoundError(name=package)
     from deepfont.batch import Job, remaining
 
-    job, tasks, errors = Job(**options), make_tasks(paths, pages, stores=bool(ray)), Errors()
+    job, tasks, errors = Job(**options), make_tasks(paths, pages, plot, stores=bool(ray)), Errors()
     if ray or output:
         job.identifier  # noqa: B018 (a wrong model or family must fail before anything starts)
     if ray and plot:

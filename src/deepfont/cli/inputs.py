@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from deepfont.report.plot import Mark
     from deepfont.results import Result
 
+PLOT_NAME = re.compile(r"\.font\d*(\.p\d+)?\.png$")
 PAGE_RANGE = re.compile(r"(\d{1,9})|(\d{0,9})[-\N{EN DASH}](\d{0,9})")
 
 
@@ -55,10 +56,10 @@ def input_options(command: Command) -> Command:
 
 
 def make_tasks(
-    paths: Sequence[str], pages: PageRanges | None, *, stores: bool = False
+    paths: Sequence[str], pages: PageRanges | None, plots: Path | None, *, stores: bool = False
 ) -> list["Task"]:
     """List the files, those in the folders, and what "-" reads from stdin."""
-    from deepfont.batch import Task, expand_folders
+    from deepfont.batch import Task, expand_folder
 
     names = []
     for path in paths:
@@ -67,12 +68,17 @@ def make_tasks(
 
             names += list_store(path)
         else:
-            names += expand_folders([path])
+            names += [n for n in expand_folder(path) if n == path or not _is_plot(n, plots)]
     # A pipe can be read only once, and only by this process.
     piped = {path: Path(path).read_bytes() for path in set(paths) if _is_pipe(path)}
     if "-" in names:
         piped["-"] = sys.stdin.buffer.read()
     return [Task(name, piped.get(name), pages) for name in names]
+
+
+def _is_plot(name: str, plots: Path | None) -> bool:
+    """Tell an earlier run's plot, in a folder that is being searched."""
+    return bool(plots and PLOT_NAME.search(name) and Path(name).parent.resolve() == plots.resolve())
 
 
 def _is_pipe(path: str) -> bool:

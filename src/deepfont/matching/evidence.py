@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add
 from typing import Self
 
 import numpy as np
@@ -25,6 +26,8 @@ class Evidence:
     """(characters, dims)"""
     style: Floats
     """(dims,)"""
+    views: tuple["Evidence", ...] = ()
+    """The same text in each of VIEWS, if it had a second look."""
 
     @classmethod
     def of(cls, columns: Columns) -> Self:
@@ -33,8 +36,13 @@ class Evidence:
         return cls(shares.sum(0), shares.T @ columns.glyphs, columns.letters @ columns.style)
 
     def __add__(self, other: "Evidence") -> "Evidence":
+        count = max(len(self.views), len(other.views))
+        ours, theirs = (e.views or (e,) * count for e in (self, other))
         return Evidence(
-            self.counts + other.counts, self.glyphs + other.glyphs, self.style + other.style
+            self.counts + other.counts,
+            self.glyphs + other.glyphs,
+            self.style + other.style,
+            tuple(map(add, ours, theirs)),
         )
 
     def likeness(self, others: Sequence["Evidence"]) -> tuple[Floats, Floats]:

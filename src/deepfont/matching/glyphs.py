@@ -12,12 +12,14 @@ from deepfont.catalog.store import CATALOG_FILE, Catalog
 from deepfont.encoder.columns import Columns
 from deepfont.encoder.reading import Reading, read_line
 from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.encoder.views import VIEWS, other_views
 from deepfont.encoder.words import Span, find_words
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import bounds
 from deepfont.imaging.ink import ink_color
 from deepfont.imaging.pixels import Floats
 from deepfont.matching.calibration import (
+    NOISE,
     favored_priors,
     known_probability,
     log_likelihood,
@@ -27,10 +29,10 @@ from deepfont.matching.engine import Group, Ranking, Sighting
 from deepfont.matching.evidence import Evidence
 from deepfont.matching.grouping import group_runs
 from deepfont.matching.runs import split_faces, split_scripts
-from deepfont.matching.second_look import WELL_FITTED, second_look
 from deepfont.matching.similarity import Comparer, Scores
 
 ALL_CAPITALS = 0.85  # not 1, since "O", "S" and "V" are also read as lowercase
+WELL_FITTED = 0.955  # a line with no face this similar gets a second look
 SHADOWED = -1000.0  # the log prior of a face that the user has a copy of
 
 
@@ -64,13 +66,16 @@ class GlyphMatcher:
         """Read the runs of the line in a crop; none if it has no text."""
         if not (line := read_line(self.encoder, crop)):
             return []
-        sightings = self._runs(crop, line)
-        if closely and sightings and line.columns.script == "latin":
-            rankings = (run.ranking or self.score(run.evidence) for run in sightings)
-            if all(ranking.closeness < WELL_FITTED for ranking in rankings):
-                better = second_look(self.encoder, line, self._compare)
-                return sightings if better is line else self._runs(crop, better)
-        return sightings
+        runs = self._runs(crop, line)
+        if (
+            closely
+            and len(runs) == 1
+            and (run := runs[0]).ranking
+            and run.ranking.closeness < WELL_FITTED
+        ):
+            views = tuple(map(Evidence.of, other_views(self.encoder, line)))
+            return [replace(run, evidence=replace(run.evidence, views=views), ranking=None)]
+        return runs
 
     def _runs(self, crop: Crop, line: Reading) -> list[Sighting[Evidence]]:
         sightings = []
@@ -94,7 +99,7 @@ class GlyphMatcher:
 
     def score(self, evidence: Evidence) -> Ranking:
         """Rank every face by its similarity, and by how common it is."""
-        scores = self._compare(evidence)
+        scores = self.compare(evidence)
         likelihood = log_likelihood(scores)
         log_odds = likelihood + self._priors
         return Ranking(
@@ -106,6 +111,14 @@ class GlyphMatcher:
             known_probability(scores, evidence, float(self._priors[log_odds.argmax()])),
         )
 
+    def compare(self, evidence: Evidence) -> Scores:
+        """Compare evidence with every face, each in the view of the text that suits it best."""
+        similarity, strength = self.comparer.compare(evidence, self._favored)
+        for view, other in zip(VIEWS, evidence.views, strict=False):
+            distance = 1 + NOISE - self.comparer.compare(other, self._favored).similarity
+            similarity = np.maximum(similarity, 1 + NOISE - view.handicap * distance)
+        return Scores(similarity, strength)
+
     def group(self, sightings: Sequence[Sighting[Evidence]]) -> list[Group]:
         """Gather the runs of a page by face, and leave out stray marks."""
         return group_runs(sightings, self.score)
@@ -113,9 +126,6 @@ class GlyphMatcher:
     def em_scale(self, face: int) -> float:
         """Return the true em over the encoder's estimate, as it was on this face's alphabets."""
         return float(self.catalog.em_scales[face])
-
-    def _compare(self, evidence: Evidence) -> Scores:
-        return self.comparer.compare(evidence, self._favored)
 
     def _best_face(self, evidence: Evidence) -> int:
         return int(self.score(evidence).log_odds.argmax())

@@ -22,12 +22,15 @@ class _Pool:
 
     def __init__(self, number: int, run: Sighting[Evidence], score: Callable[[Evidence], Ranking]):
         self.members, self.evidence, self.script = [number], run.evidence, run.script
+        self.longest = run.evidence.letters
+        """The letters in its longest run."""
         self._score = score
         self._ranking, self._ranked_letters = run.ranking, run.evidence.letters
 
     def take(self, other: "_Pool") -> None:
         self.members += other.members
         self.evidence += other.evidence
+        self.longest = max(self.longest, other.longest)
 
     def ranking(self, slack: float = 2.0) -> Ranking:
         """Rank the faces again only if the letters have grown by more than the factor `slack`."""
@@ -78,12 +81,9 @@ def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
     assert odds is not None
     for pool, unlike in zip(pools, compared & (cosines < UNLIKE_LETTERS), strict=True):
         regret = float(odds.max() - odds[pool.face])
-        few = run.evidence.letters < 2 * FEWEST_LETTERS
-        if (
-            not unlike
-            and regret < FAMILIAR_ODDS
-            and (few or run.closeness(pool.face) > CLOSE_ENOUGH)
-        ):
+        explained = run.longest < 2 * FEWEST_LETTERS or run.closeness(pool.face) > CLOSE_ENOUGH
+        allowed = FAMILIAR_ODDS * (1.5 if run.longest < FEWEST_LETTERS else 1)
+        if explained and not unlike and regret < allowed:
             fits.append((regret - np.log(pool.evidence.letters) / 2, pool))
     if fits:
         return min(fits, key=lambda fit: fit[0])[1]
@@ -95,6 +95,6 @@ def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
 def _is_stray(pool: _Pool, runs: Sequence[Sighting[Evidence]]) -> bool:
     """Tell whether a group is more likely a few icons, or parts of a picture, than text."""
     if pool.script == "latin":
-        return pool.evidence.letters < FEWEST_LETTERS and pool.closeness() < IN_CATALOG
+        return pool.longest < FEWEST_LETTERS and pool.closeness() < IN_CATALOG
     members = (runs[member] for member in pool.members)
     return all(run.span[1] - run.span[0] < SHORTEST_FOREIGN * run.frame.height for run in members)

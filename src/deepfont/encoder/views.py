@@ -1,0 +1,38 @@
+"""Reading a line again as it would be from the front, or in another width."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from deepfont.encoder.columns import Columns
+from deepfont.encoder.reading import Reading
+from deepfont.encoder.runtime import Encoder
+from deepfont.imaging.ink import ground_level
+from deepfont.imaging.pixels import resize
+
+
+class View(NamedTuple):
+    """A change to a line, and how much nearer a face must then be for that to count."""
+
+    shear: float
+    stretch: float
+    handicap: float
+
+
+# Width tells faces apart more than lean does.
+VIEWS = View(-0.15, 1, 1.09), View(0.15, 1, 1.09), View(0, 0.82, 1.15), View(0, 1.22, 1.15)
+
+
+def other_views(encoder: Encoder, line: Reading) -> list[Columns]:
+    """Read a line in each of VIEWS."""
+    cut = line.frame.cut(line.ink, ground := ground_level(line.ink))
+    cut = resize(cut, 2 * encoder.height) if len(cut) > 2 * encoder.height else cut
+    (height, width), views = cut.shape, []
+    for shear, stretch, _ in VIEWS:
+        warp = np.array([[stretch, shear, -shear * height / 2], [0, 1, 0]])
+        size = max(1, round(width * stretch)), height
+        views.append(
+            encoder(cv2.warpAffine(cut, warp, size, flags=cv2.INTER_CUBIC, borderValue=(ground,)))
+        )
+    return views
