@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import add
 from pathlib import Path
@@ -10,11 +11,11 @@ import numpy as np
 
 from deepfont.catalog.store import Catalog
 from deepfont.errors import ImageError, ModelError
-from deepfont.files import DATA
-from deepfont.fonts.faces import FONT_SUFFIXES, POINTS_AN_INCH
+from deepfont.files import DATA, PathLike
+from deepfont.fonts.faces import FONT_SUFFIXES
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.documents import Document, open_document
-from deepfont.imaging.frames import Box, bounds, clip_box
+from deepfont.imaging.frames import Box, clip_box
 from deepfont.imaging.loading import ImageSource, load_image, source_path
 from deepfont.imaging.pixels import Floats, Page
 from deepfont.matching.calibration import softmax, verdict
@@ -24,10 +25,9 @@ from deepfont.matching.engine import Ranking
 from deepfont.matching.glyphs import GlyphMatcher
 from deepfont.matching.lookup import glyphs_by_name, glyphs_in_file
 from deepfont.matching.models import open_engine
-from deepfont.matching.pages import Run, join_neighbors, read_boxes, read_page
-from deepfont.results import Font, Line, Result, Similar, Word
-
-PathLike = str | os.PathLike[str]
+from deepfont.matching.pages import read_boxes, read_page
+from deepfont.matching.placing import Run, join_neighbors, prominence, to_line
+from deepfont.results import Font, Result, Similar
 
 
 class FontIdentifier:
@@ -162,18 +162,9 @@ class FontIdentifier:
             self._font(page, [runs[member] for member in members], ranking, top)
             for members, ranking in self.engine.group([run.sighting for run in runs])
         ]
-        fonts.sort(key=_prominence, reverse=True)
-        return Result(
-            path,
-            number,
-            width,
-            height,
-            None,
-            tuple(fonts),
-            page.dpi,
-            page.embedded_fonts,
-            document.pages,
-        )
+        fonts.sort(key=prominence, reverse=True)
+        found = Result(path, number, width, height, fonts=tuple(fonts), pages=document.pages)
+        return replace(found, dpi=page.dpi, embedded_fonts=page.embedded_fonts)
 
     def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:
         latin = runs[0].sighting.script in ("latin", None)
@@ -185,31 +176,5 @@ class FontIdentifier:
                 best.probability, self._designs.offered_share(probabilities), ranking.surely_latin
             ),
             tuple(match for match, _ in ranked),
-            tuple(_line(page, run, self.engine.em_scale(face)) for run in join_neighbors(runs)),
+            tuple(to_line(page, run, self.engine.em_scale(face)) for run in join_neighbors(runs)),
         )
-
-
-def _line(page: Page, run: Run, em_scale: float) -> Line:
-    sighting, shape = run.sighting, page.pixels.shape
-    size = sighting.em and sighting.em * em_scale
-    words = tuple(Word(bounds(run.corners(a, b), shape), text) for a, b, text in sighting.words)
-    return Line(
-        box=bounds(run.corners(*sighting.span), shape),
-        angle=round(run.angle, 1) + 0.0,
-        size_px=size and round(size, 1),
-        color=sighting.color,
-        script=sighting.script,
-        size_pt=round(size * POINTS_AN_INCH / page.dpi, 1) if size and page.dpi else None,
-        text=" ".join(word.text for word in words),
-        row=run.row,
-        place=run.place,
-        words=words,
-    )
-
-
-def _prominence(font: Font) -> float:
-    """Weigh the area that a font covers by its size, so that a headline counts for more."""
-    sides = [(ln.box[2] - ln.box[0], ln.box[3] - ln.box[1], ln.size_px) for ln in font.lines]
-    return sum(
-        max(width, height) * (size or min(width, height)) ** 2 for width, height, size in sides
-    )

@@ -6,10 +6,8 @@ from pathlib import Path
 
 from deepfont.catalog.index import IndexReport, Progress, update_catalog
 from deepfont.encoder.runtime import ENCODER_FILE, Encoder
-from deepfont.files import DATA
+from deepfont.files import DATA, PathLike
 from deepfont.fonts.system import system_folders
-
-PathLike = str | os.PathLike[str]
 
 
 def index(

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from deepfont.cli.common import FILE, model_option
-from deepfont.cli.inputs import Errors, PageRanges, identified, input_options, make_tasks, plotter
+from deepfont.cli.inputs import PageRanges, input_options, make_tasks
+from deepfont.cli.running import Errors, identified, plotter
 from deepfont.report.progress import say
 from deepfont.report.records import as_json, as_jsonl
 from deepfont.results import Result

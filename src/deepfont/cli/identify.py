@@ -19,7 +19,8 @@ from deepfont.cli.common import (
     model_option,
     with_builtin_option,
 )
-from deepfont.cli.inputs import Errors, PageRanges, identified, input_options, make_tasks, plotter
+from deepfont.cli.inputs import PageRanges, input_options, make_tasks
+from deepfont.cli.running import Errors, identified, plotter
 from deepfont.errors import DataError
 from deepfont.files import replacing
 from deepfont.report.hocr import as_hocr
@@ -79,6 +80,8 @@ def identify(
     Exits with 1 if an input could not be read; the others are still done.
     """
     kind = _format([name for name in TEXT_FORMATS if options.pop(name)], output)
+    if ray and plot:
+        raise click.UsageError("--plot does not work with --ray.")
     with extra("ray"):
         for package in ["ray"] * bool(ray) + ["pyarrow"] * bool(ray or kind == "parquet"):
             if not find_spec(package):
@@ -88,8 +91,6 @@ def identify(
     job, tasks, errors = Job(**options), make_tasks(paths, pages, plot, stores=bool(ray)), Errors()
     if ray or output:
         job.identifier  # noqa: B018 (a wrong model or family must fail before anything starts)
-    if ray and plot:
-        raise click.UsageError("--plot does not work with --ray.")
     plotted = plotter(tasks, plot)
     if not output:
         with identified(job, tasks, jobs, to_stdout=True, ray=ray) as results:

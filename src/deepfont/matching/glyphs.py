@@ -67,14 +67,10 @@ class GlyphMatcher:
         if not (line := read_line(self.encoder, crop)):
             return []
         runs = self._runs(crop, line)
-        if (
-            closely
-            and len(runs) == 1
-            and (run := runs[0]).ranking
-            and run.ranking.closeness < WELL_FITTED
-        ):
+        ranking = runs[0].ranking if closely and len(runs) == 1 else None
+        if ranking and ranking.closeness < WELL_FITTED:
             views = tuple(map(Evidence.of, other_views(self.encoder, line)))
-            return [replace(run, evidence=replace(run.evidence, views=views), ranking=None)]
+            return [replace(runs[0], evidence=replace(runs[0].evidence, views=views), ranking=None)]
         return runs
 
     def _runs(self, crop: Crop, line: Reading) -> list[Sighting[Evidence]]:

@@ -95,6 +95,7 @@ def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
 def _is_stray(pool: _Pool, runs: Sequence[Sighting[Evidence]]) -> bool:
     """Tell whether a group is more likely a few icons, or parts of a picture, than text."""
     if pool.script == "latin":
-        return pool.longest < FEWEST_LETTERS and pool.closeness() < IN_CATALOG
+        varied = np.count_nonzero(pool.evidence.counts > 0.5) > FEWEST_SHARED  # as bullets are not
+        return pool.longest < FEWEST_LETTERS and not varied and pool.closeness() < IN_CATALOG
     members = (runs[member] for member in pool.members)
     return all(run.span[1] - run.span[0] < SHORTEST_FOREIGN * run.frame.height for run in members)

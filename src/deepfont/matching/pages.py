@@ -1,14 +1,13 @@
-"""Reading every line of a page with an engine, and placing what it finds on the page."""
+"""Reading every line of a page with an engine."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from deepfont.imaging.crops import Crop
-from deepfont.imaging.frames import Box, Frame, Point
+from deepfont.imaging.frames import Box, Frame
 from deepfont.imaging.pixels import Pixels
-from deepfont.matching.engine import Engine, Sighting
+from deepfont.matching.engine import Engine
+from deepfont.matching.placing import Run
 
 LARGEST_CROP = 1_500_000  # pixels; a larger picture is always searched for lines
 FILLS_ITS_BAND = 0.6  # a line that is less of its band's height may share it with others
@@ -18,24 +17,6 @@ SLIM, TALLEST_STUBBY_LINE = 4, 100  # a band that is neither slim nor low may be
 FEW_LINES = 8  # more, if they are level, are a document, whose pooled letters need no second look
 BOX_MARGIN = 0.15  # of a caller's box's height, since OCR engines draw them tight
 SIDEWAYS = 2.5  # a caller's box that is this many times taller than wide
-
-
-class Run(NamedTuple):
-    """A sighting, and the frame that its crop has on the page."""
-
-    sighting: Sighting[Any]
-    crop: Frame
-    row: int = 0
-    place: int = 0
-
-    def corners(self, start: float, end: float) -> list[Point]:
-        """Return the page's points for a part of the line's length."""
-        return [self.crop.point(*point) for point in self.sighting.frame.corners(start, end)]
-
-    @property
-    def angle(self) -> float:
-        """The baseline's on the page, from -180 to 180 degrees."""
-        return (self.crop.angle + self.sighting.angle + 180) % 360 - 180
 
 
 def read_page(engine: Engine[Any], pixels: Pixels, region: Box) -> list[Run]:
@@ -82,19 +63,6 @@ def read_boxes(engine: Engine[Any], pixels: Pixels, boxes: Sequence[Box]) -> lis
         sightings = engine.read(Crop(frame.cut(pixels)), closely=len(boxes) <= FEW_LINES)
         runs += [Run(sighting, frame, row, place) for place, sighting in enumerate(sightings)]
     return runs
-
-
-def join_neighbors(runs: list[Run]) -> list[Run]:
-    """Make one run of those that follow each other in a line."""
-    joined = runs[:1]
-    for before, run in pairwise(runs):
-        if (before.row, before.place + 1) == (run.row, run.place):
-            first, second = joined[-1].sighting, run.sighting
-            span, words = (first.span[0], second.span[1]), first.words + second.words
-            joined[-1] = joined[-1]._replace(sighting=replace(first, span=span, words=words))
-        else:
-            joined.append(run)
-    return joined
 
 
 def _legible(line: list[Run]) -> bool:
