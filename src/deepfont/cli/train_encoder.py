@@ -40,8 +40,8 @@ from deepfont.report.progress import say
 @click.option(
     "--size",
     type=click.Choice(["small", "base"]),
-    default="base",
-    help="Of a new network; small does half the work. Earlier weights keep their size.",
+    default="small",
+    help="Of a new network; base does 1.75 times the work. Earlier weights keep their size.",
 )
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if present]")
 @click.option("--workers", type=click.IntRange(min=0), help="Processes that draw the samples.")

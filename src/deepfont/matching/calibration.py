@@ -13,10 +13,10 @@ from deepfont.matching.similarity import Scores
 from deepfont.results import Verdict
 
 # A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
-SCALE, STRENGTH_POWER = 2.710, 0.3
+SCALE, STRENGTH_POWER = 3.975, 0.3
 NOISE = 0.02  # the distance that even two clean drawings of one face have
 # For `known_features`.
-KNOWN_WEIGHTS = (-0.798, -3.938, 4.477, -0.308, -6.585, 0.292, -0.254, 0.155, 0.25)
+KNOWN_WEIGHTS = (-4.475, -4.641, 3.823, -0.034, -5.227, -0.368, -0.295, -1.628, 0.296)
 CROWD, FAR = 25, 0.15  # the rank of a face that is surely wrong, and the most that it can lag
 POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do

@@ -50,7 +50,7 @@ class Settings:
     minutes: float = 60
     other_scripts: tuple[Path, ...] = ()
     start_from: Path | None = None
-    size: str = "base"
+    size: str = "small"
     device: str | None = None
     workers: int | None = None
     seed: int = 0
