@@ -26,7 +26,7 @@ from deepfont.matching.glyphs import GlyphMatcher
 from deepfont.matching.lookup import glyphs_by_name, glyphs_in_file
 from deepfont.matching.models import open_engine
 from deepfont.matching.pages import read_boxes, read_page
-from deepfont.matching.placing import Run, join_neighbors, prominence, to_line
+from deepfont.matching.placing import Run, by_prominence, join_neighbors, to_line
 from deepfont.results import Font, Result, Similar
 
 
@@ -162,8 +162,9 @@ class FontIdentifier:
             self._font(page, [runs[member] for member in members], ranking, top)
             for members, ranking in self.engine.group([run.sighting for run in runs])
         ]
-        fonts.sort(key=prominence, reverse=True)
-        found = Result(path, number, width, height, fonts=tuple(fonts), pages=document.pages)
+        found = Result(
+            path, number, width, height, fonts=by_prominence(fonts), pages=document.pages
+        )
         return replace(found, dpi=page.dpi, embedded_fonts=page.embedded_fonts)
 
     def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:

@@ -104,7 +104,8 @@ def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
     columns = Encoder(DATA / ENCODER_FILE)(crop)
     cosines = (unit(columns.glyphs) * unit(heads.glyphs[0].numpy())).sum(1)
     assert columns.weights @ cosines > 0.995  # the encoder's weights are rounded to 8 bits
-    assert np.allclose(columns.characters, heads.characters[0].softmax(-1), atol=0.15)
+    differences = np.abs(columns.characters - heads.characters[0].softmax(-1).numpy())
+    assert differences.sum(1).mean() < 0.1
 
 
 def test_the_command_makes_a_model_and_resumes(run, font_folder, draw, tmp_path):

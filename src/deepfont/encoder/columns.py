@@ -12,8 +12,9 @@ from deepfont.imaging.pixels import Floats, Gray
 
 FLIP_LOG_ODDS = 0.5  # text is seldom flipped, and "SOS" looks the same either way
 # Most letters of a Cyrillic or Greek line are also Latin's, so a slight sign of them is enough.
-SCRIPT_BIAS = np.array([2.5 * (script in ("cyrillic", "greek")) for script in SCRIPTS])
+SCRIPT_BIAS = np.array([1.8 * (script in ("cyrillic", "greek")) for script in SCRIPTS])
 FEWEST_LETTERS = 0.6
+MURKY, TEXT_ODDS = 0.35, 4.5  # letters with less clarity need these log odds over a texture
 STIFFNESS = np.diag([0, 1e-3, 2e-4])  # keeps a line of one or two letters level and straight
 
 
@@ -72,7 +73,9 @@ class Columns:
     def has_text(self) -> bool:
         """Whether there are letters, in any script."""
         if self.script == "latin":
-            return bool(self.letters.sum() >= FEWEST_LETTERS)
+            odds = self.scripts[:, 0] - self.scripts[:, SCRIPTS.index("texture")]
+            blotches = self.clarity < MURKY and odds.mean() < TEXT_ODDS
+            return bool(self.letters.sum() >= FEWEST_LETTERS and not blotches)
         return self.script not in ("texture", "icons")
 
     @cached_property

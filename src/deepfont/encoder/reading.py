@@ -9,7 +9,7 @@ from deepfont.encoder.columns import Columns
 from deepfont.encoder.runtime import Encoder
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import Frame
-from deepfont.imaging.ink import ground_level, inks_on_colors
+from deepfont.imaging.ink import ground_level
 from deepfont.imaging.pixels import Gray
 
 SMALLEST_ASCENT = 0.52  # of the frame's height; under it, the frame holds more than the line
@@ -19,8 +19,8 @@ LARGEST_SAG = 0.15  # of the frame's height
 LARGEST_TAPER = 0.25
 ABOVE, BELOW = 1.1, 0.36  # a new frame's reach from the baseline, in ascents
 MOST_REFRAMES = 2
+FAINT = 0.5
 WORSE = 0.08  # the loss of clarity for which a new frame is given up
-CLEAR = 0.75  # a line with less clarity may show better in another channel
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,25 +41,11 @@ class Reading:
         return math.degrees(math.atan2(y0 - y1, x1 - x0))
 
 
-def read_line(encoder: Encoder, crop: Crop) -> Reading | None:
+def read_line(encoder: Encoder, crop: Crop, *, sure_of_ink: bool = False) -> Reading | None:
     """Read the main line in a crop, or return None if it has no text."""
-    best = _read_line(encoder, crop)
-    if _clarity(best) < CLEAR:
-        others = (
-            _read_line(encoder, Crop(crop.pixels, ink)) for ink in inks_on_colors(crop.pixels)
-        )
-        return max([best, *others], key=_clarity)
-    return best
-
-
-def _clarity(reading: Reading | None) -> float:
-    return reading.columns.clarity if reading else 0
-
-
-def _read_line(encoder: Encoder, crop: Crop) -> Reading | None:
     for box in crop.boxes:
         reading = _read(encoder, crop.ink, Frame.around(box))
-        if reading.columns.inverted:
+        if reading.columns.inverted and not sure_of_ink:
             reading = _read(encoder, cv2.bitwise_not(crop.ink), reading.frame)
         if reading.columns.upside_down:
             reading = _read(encoder, reading.ink, reading.frame.turned())
@@ -90,6 +76,8 @@ def _better_frame(reading: Reading) -> Frame | None:
     whole = baseline[1] - ascent[1] > -LARGEST_CUT and baseline[1] < 1 + LARGEST_CUT
     if level and straight and even and whole and ascent[1] > SMALLEST_ASCENT:
         return None
+    if reading.columns.clarity < FAINT:  # a bend seen in letters that cannot be read is noise
+        even = straight = True
     if even:
         ascent = (ascent[1],) * 3
     if straight:

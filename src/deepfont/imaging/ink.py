@@ -9,6 +9,7 @@ from deepfont.imaging.pixels import Gray, Pixels, quantiles
 COLOR_SAMPLE = 10_000  # pixels are plenty to find the direction of the ink's color
 LUMA = np.array([0.299, 0.587, 0.114])
 LUMA_SUFFICES = 0.4  # of the color contrast; brightness is what JPEG and video keep sharp
+PURE = (255 * np.linspace(0, 1, 256) ** 4).astype(np.uint8)  # dims all but the highest levels
 MANY_HUES = 25  # levels of deviation, off the line between the two main colors
 
 
@@ -62,4 +63,8 @@ def inks_on_colors(pixels: Pixels) -> list[Gray]:
     if np.linalg.eigvalsh(sample.T @ sample)[1] < MANY_HUES**2 * len(sample):
         return []
     red, green, blue = cv2.split(pixels)
-    return [cv2.min(cv2.min(red, green), blue), cv2.bitwise_not(cv2.max(cv2.max(red, green), blue))]
+    white, black = (
+        cv2.min(cv2.min(red, green), blue),
+        cv2.bitwise_not(cv2.max(cv2.max(red, green), blue)),
+    )
+    return [cv2.LUT(white, PURE), cv2.LUT(black, PURE)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,7 +17,7 @@ from deepfont.encoder.views import VIEWS, other_views
 from deepfont.encoder.words import Span, find_words
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import bounds
-from deepfont.imaging.ink import ink_color
+from deepfont.imaging.ink import ink_color, inks_on_colors
 from deepfont.imaging.pixels import Floats
 from deepfont.matching.calibration import (
     NOISE,
@@ -33,6 +34,8 @@ from deepfont.matching.similarity import Comparer, Scores
 
 ALL_CAPITALS = 0.85  # not 1, since "O", "S" and "V" are also read as lowercase
 WELL_FITTED = 0.955  # a line with no face this similar gets a second look
+# Under this, the ink may be something else: the fill within an outline, or white on many colors.
+ILL_FITTED, BETTER_INK = 0.88, 0.02
 SHADOWED = -1000.0  # the log prior of a face that the user has a copy of
 
 
@@ -64,14 +67,30 @@ class GlyphMatcher:
 
     def read(self, crop: Crop, *, closely: bool = True) -> list[Sighting[Evidence]]:
         """Read the runs of the line in a crop; none if it has no text."""
-        if not (line := read_line(self.encoder, crop)):
-            return []
-        runs = self._runs(crop, line)
+        line = read_line(self.encoder, crop)
+        runs = self._runs(crop, line) if line else []
+        if closely and line and (best := self._fit(runs)) < ILL_FITTED:
+            for ink in (cv2.bitwise_not(line.ink), *inks_on_colors(crop.pixels)):
+                other = read_line(self.encoder, Crop(crop.pixels, ink), sure_of_ink=True)
+                if not other or other.columns.clarity < line.columns.clarity:
+                    continue
+                if (fit := self._fit(found := self._runs(crop, other))) > best + BETTER_INK:
+                    line, runs, best = other, found, fit
         ranking = runs[0].ranking if closely and len(runs) == 1 else None
-        if ranking and ranking.closeness < WELL_FITTED:
+        if line and ranking and ranking.closeness < WELL_FITTED:
             views = tuple(map(Evidence.of, other_views(self.encoder, line)))
             return [replace(runs[0], evidence=replace(runs[0].evidence, views=views), ranking=None)]
         return runs
+
+    def _fit(self, runs: list[Sighting[Evidence]]) -> float:
+        """Return how well the longest run fits its best face; less if it has very few letters."""
+        if not runs:
+            return 0.0
+        run = max(runs, key=lambda run: run.span[1] - run.span[0])
+        if run.script != "latin":
+            return ILL_FITTED
+        closeness = (run.ranking or self.score(run.evidence)).closeness
+        return closeness - 0.2 / (run.evidence.letters + 1)
 
     def _runs(self, crop: Crop, line: Reading) -> list[Sighting[Evidence]]:
         sightings = []

@@ -1,5 +1,6 @@
 """Runs of text on their page."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,6 +10,8 @@ from deepfont.imaging.frames import Frame, Point, bounds
 from deepfont.imaging.pixels import Page
 from deepfont.matching.engine import Sighting
 from deepfont.results import Font, Line, Word
+
+FURTHER_STYLE = 0.5
 
 
 class Run(NamedTuple):
@@ -61,7 +64,16 @@ def to_line(page: Page, run: Run, em_scale: float) -> Line:
     )
 
 
-def prominence(font: Font) -> float:
+def by_prominence(fonts: list[Font]) -> tuple[Font, ...]:
+    """Sort fonts. Each further style of a family stands out less than another family would."""
+    seen, ranks = Counter[str](), []
+    for font in sorted(fonts, key=_prominence, reverse=True):
+        ranks.append((_prominence(font) * FURTHER_STYLE ** seen[font.matches[0].family], font))
+        seen[font.matches[0].family] += 1
+    return tuple(font for _, font in sorted(ranks, key=lambda rank: -rank[0]))
+
+
+def _prominence(font: Font) -> float:
     """Weigh the area that a font covers by its size, so that a headline counts for more."""
     sides = [(ln.box[2] - ln.box[0], ln.box[3] - ln.box[1], ln.size_px) for ln in font.lines]
     return sum(
