@@ -82,7 +82,7 @@ def fit_scale(trials: list[Trial]) -> None:
         ]
         return float(-np.log(np.maximum(chances, 1e-4)).mean())
 
-    grid = itertools.product((9, 11, 13, 15, 18, 22, 27), (0.3, 0.45, 0.6))
+    grid = itertools.product((13, 15, 18, 22, 26, 31, 37), (0.3, 0.45, 0.6))
     least = loss(*min(grid, key=lambda point: loss(*point)))
     scale, power = calibration.SCALE, calibration.STRENGTH_POWER
     print(f"SCALE, STRENGTH_POWER = {scale:.3f}, {power}  # log loss {least:.3f}")

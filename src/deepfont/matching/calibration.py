@@ -16,8 +16,8 @@ from deepfont.results import Verdict
 SCALE, STRENGTH_POWER = 3.975, 0.3
 NOISE = 0.02  # the distance that even two clean drawings of one face have
 # For `known_features`.
-KNOWN_WEIGHTS = (-4.516, -5.095, 4.308, 0.129, -4.703, -0.615, -0.562, -2.306, 0.323)
-CROWD, FAR = 25, 0.15  # the rank of a face that is surely wrong, and the most that it can lag
+KNOWN_WEIGHTS = (-4.697, -4.414, 4.165, -0.008, -4.837, -1.189, -0.48, -2.681, 0.277)
+CROWD, FAR = 25, 0.4  # the rank of a face that is surely wrong, and the most that it can lag
 POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family

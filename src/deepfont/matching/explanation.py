@@ -16,8 +16,8 @@ from deepfont.imaging.pixels import Floats, Pixels
 from deepfont.matching.glyphs import GlyphMatcher
 from deepfont.matching.pages import read_page
 
-AGREES = 0.88  # the cosine under which a letter differs from a face's, whatever the others do
-BEHIND = 0.05  # so does one that is this much nearer to another of the faces
+AGREES = 0.8  # the cosine under which a letter differs from a face's, whatever the others do
+BEHIND = 0.1  # so does one that is this much nearer to another of the faces
 WIDEST_LETTER = 0.65  # heights of the line, from a letter's middle to its side
 
 

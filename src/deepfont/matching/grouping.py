@@ -7,12 +7,12 @@ import numpy as np
 from deepfont.matching.engine import Group, Ranking, Sighting
 from deepfont.matching.evidence import Evidence
 
-LIKE_LETTERS = 0.945  # the cosine between two runs' letters that joins fonts in no catalog
-UNLIKE_LETTERS = 0.86
+LIKE_LETTERS = 0.9  # the cosine between two runs' letters that joins fonts in no catalog
+UNLIKE_LETTERS = 0.72
 FEWEST_SHARED = 3  # different letters, for that cosine to count
 FAMILIAR_ODDS = 6.0  # log odds for a face that is already on the page, against a new one
-CLOSE_ENOUGH = 0.88  # the similarity under which a face does not explain a run at all
-IN_CATALOG = 0.955
+CLOSE_ENOUGH = 0.77  # the similarity under which a face does not explain a run at all
+IN_CATALOG = 0.92
 FEWEST_LETTERS = 2.5  # fewer, if they are like nothing else on the page, are marks or icons
 SHORTEST_FOREIGN = 1.7  # heights of a run in another script; two CJK characters are longer
 
