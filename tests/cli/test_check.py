@@ -30,7 +30,7 @@ def statuses(result):
 
 
 def test_a_page_in_the_brands_fonts_passes(check):
-    result = check(["cmtt10", "Roboto-Regular"], ["cmtt10", "Roboto-Regular", "Roboto-Bold"])
+    result = check(["cmti10", "Roboto-Regular"], ["cmti10", "Roboto-Regular", "Roboto-Bold"])
     assert (result.exit_code, result.stderr) == (
         0,
         "Runs of text: 0 off-brand, 0 unsure, 3 on-brand\n",

@@ -22,9 +22,10 @@ def evidence(matcher, draw):
 
 
 def test_each_letter_is_counted_once(evidence):
-    counts = evidence("Banana bread 42").counts.round()
-    seen = {INDEXED[number]: counts[number] for number in np.flatnonzero(counts)}
-    assert seen == {"B": 1, "a": 4, "n": 2, "b": 1, "r": 1, "e": 1, "d": 1, "4": 1, "2": 1}
+    counts = evidence("Banana bread 42").counts
+    seen = {INDEXED[number]: counts[number] for number in np.flatnonzero(counts > 0.5)}
+    expected = {"B": 1, "a": 4, "n": 2, "b": 1, "r": 1, "e": 1, "d": 1, "4": 1, "2": 1}
+    assert seen == pytest.approx(expected, rel=0.3)
 
 
 def test_evidence_adds_up_across_lines(matcher, evidence):

@@ -1,5 +1,7 @@
 """Whole pages: finding, straightening, splitting and grouping lines."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -147,3 +149,12 @@ def test_a_line_seen_from_the_side_keeps_its_family(identifier, draw, shear):
     warp = 1, shear, -shear * image.height / 2, 0, 1, 0
     leaning = image.transform(image.size, Image.Transform.AFFINE, warp, BICUBIC, fillcolor="white")
     assert set(faces(identifier.identify(leaning))) == {("Caladea", "Regular")}
+
+
+def test_a_lone_mark_is_not_a_font_of_its_own(identifier):
+    fonts = identifier.identify(Path(__file__).parents[2] / "examples/page.png").fonts
+    assert sorted(font.matches[0].family for font in fonts) == [
+        "JetBrains Mono",
+        *["Lora"] * 3,
+        "Montserrat",
+    ]

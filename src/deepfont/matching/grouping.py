@@ -12,7 +12,8 @@ UNLIKE_LETTERS = 0.72
 FEWEST_SHARED = 3  # different letters, for that cosine to count
 FAMILIAR_ODDS = 6.0  # log odds for a face that is already on the page, against a new one
 CLOSE_ENOUGH = 0.77  # the similarity under which a face does not explain a run at all
-IN_CATALOG = 0.92
+IN_CATALOG = 0.92  # the similarity over which a run's font is probably in the catalog
+LONE_LETTER = 0.965  # the same for one letter, which some face or other always resembles
 FEWEST_LETTERS = 2.5  # fewer, if they are like nothing else on the page, are marks or icons
 SHORTEST_FOREIGN = 1.7  # heights of a run in another script; two CJK characters are longer
 
@@ -94,8 +95,10 @@ def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
 
 def _is_stray(pool: _Pool, runs: Sequence[Sighting[Evidence]]) -> bool:
     """Tell whether a group is more likely a few icons, or parts of a picture, than text."""
+    members = [runs[member] for member in pool.members]
     if pool.script == "latin":
-        varied = np.count_nonzero(pool.evidence.counts > 0.5) > FEWEST_SHARED  # as bullets are not
-        return pool.longest < FEWEST_LETTERS and not varied and pool.closeness() < IN_CATALOG
-    members = (runs[member] for member in pool.members)
+        letters = {c for run in members for *_, text in run.words for c in text if c.isalnum()}
+        if pool.longest >= FEWEST_LETTERS or len(letters) > FEWEST_SHARED:
+            return False
+        return not letters or pool.closeness() < (IN_CATALOG if len(letters) > 1 else LONE_LETTER)
     return all(run.span[1] - run.span[0] < SHORTEST_FOREIGN * run.frame.height for run in members)

@@ -45,7 +45,7 @@ function verdict(font) {
   const name = element("strong", {}, faceName(font.matches[0]));
   return {
     confident: ["This is ", name, "."],
-    likely: ["This is probably ", name, ", but others come close."],
+    likely: ["This is probably ", name, ", though other fonts could look like this."],
     closest: ["This font is probably not in the catalog. The nearest is ", name, "."],
   }[font.verdict];
 }
