@@ -39,7 +39,10 @@ def run_on_cores(job: Job, tasks: Iterable[Task], workers: int) -> Iterator[Resu
         near = f" at or after {waiting[0][0][0].name}" if waiting else ""
         raise DeepFontError(f"a worker was killed{near}; it may have run out of memory") from error
     finally:
+        # A second Ctrl-C, while the workers finish what they hold, would leave them waiting.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         pool.shutdown(cancel_futures=True)
+        signal.signal(signal.SIGINT, handler)
 
 
 def _chunks(tasks: Iterable[Task]) -> Iterator[list[Task]]:

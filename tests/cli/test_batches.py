@@ -4,9 +4,11 @@ import csv
 import io
 import json
 import re
+import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -150,3 +152,20 @@ def test_plots_within_the_searched_folder_are_not_taken_for_inputs(run, draw, tm
     for _ in range(2):
         result = run("identify", "--jsonl", tmp_path, "--plot", tmp_path / "plots")
         assert (result.exit_code, len(records(result.stdout))) == (0, 1)
+
+
+def test_ctrl_c_twice_still_ends_a_run_on_several_cores(scans, tmp_path):
+    journal = tmp_path / "fonts.jsonl.partial"
+    words = *[scans] * 200, "-j2", "-o", tmp_path / "fonts.jsonl"
+    usual = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen([*COMMAND, *words], stderr=subprocess.DEVNULL, preexec_fn=usual)
+    try:
+        while process.poll() is None and not (journal.exists() and journal.stat().st_size > 50_000):
+            time.sleep(0.002)
+        for _ in range(2):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.02)
+        assert process.wait(60) != 0
+    finally:
+        process.kill()
+    assert journal.exists()
