@@ -144,3 +144,23 @@ def test_bad_files_show_their_cause_and_an_empty_one_says_so(page, draw):
     upload(page, draw(text=" "))
     expect(page.locator("#status")).to_have_text("No text found")
     expect(page.get_by_role("alert")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        "new ClipboardEvent('paste', {clipboardData: data})",
+        "new DragEvent('drop', {dataTransfer: data})",
+    ],
+)
+def test_an_image_can_be_pasted_or_dropped(page, draw, event):
+    draw("Roboto-Bold").save(file := io.BytesIO(), "PNG")
+    page.evaluate(
+        f"""bytes => {{
+            const data = new DataTransfer();
+            data.items.add(new File([new Uint8Array(bytes)], "image.png"));
+            document.dispatchEvent({event});
+        }}""",
+        list(file.getvalue()),
+    )
+    names(page, "Roboto Bold")
