@@ -13,8 +13,8 @@ from onnx import numpy_helper
 
 import deepfont
 from deepfont import FontError, FontIdentifier, ModelError
+from deepfont.catalog import build, store
 from deepfont.catalog import index as indexer
-from deepfont.catalog import store
 from deepfont.catalog.build import build_catalog
 from deepfont.catalog.store import CATALOG_FILE, Catalog
 from deepfont.encoder.runtime import ENCODER_FILE, Encoder
@@ -48,7 +48,8 @@ def catalog(folder, tmp_path):
 def described(monkeypatch):
     """The faces that are described from now on."""
     calls, describe = [], indexer.describe
-    monkeypatch.setattr(indexer, "describe", lambda *a: calls.append(a) or describe(*a))
+    for module in (indexer, build):
+        monkeypatch.setattr(module, "describe", lambda *a: calls.append(a) or describe(*a))
     return calls
 
 
@@ -146,6 +147,7 @@ def test_a_catalog_outlives_its_encoder(folder, font_folder, catalog, draw, tmp_
 
     image, first = draw("cmtt10", TEXT), Catalog.load(catalog)
     assert best(FontIdentifier(model, catalog=catalog, with_builtin=True), image)[0] == "cmtt10"
+    described.clear()
     deepfont.index([], catalog, model=model)
     assert len(described) == 3
     assert (Catalog.load(catalog).glyphs == -first.glyphs).all()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from deepfont.catalog.sources import read_sources
+from deepfont.catalog.sources import Source, read_sources
 from deepfont.catalog.specimens import Description, describe, draw_specimens
 from deepfont.catalog.store import Catalog
 from deepfont.encoder.runtime import Encoder
@@ -58,5 +58,10 @@ def open_catalog(path: Path, encoder: Encoder) -> Catalog:
         "Another encoder made the catalog, so its faces are being described again. "
         "To do that once for all, run: deepfont index -o CATALOG"
     )
+    return described_again(catalog, sources, encoder)
+
+
+def described_again(catalog: Catalog, sources: list[Source], encoder: Encoder) -> Catalog:
+    """Return a catalog of the same faces by another encoder, from their stored rasters."""
     descriptions = list(on_all_cores(lambda source: describe(source.specimens, encoder), sources))
     return Catalog.of(encoder, catalog.faces, catalog.families, descriptions)

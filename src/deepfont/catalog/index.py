@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from deepfont.catalog.build import on_all_cores
+from deepfont.catalog.build import described_again, on_all_cores
 from deepfont.catalog.sources import Source, read_sources
 from deepfont.catalog.specimens import Description, describe, draw_specimens
 from deepfont.catalog.store import Catalog
@@ -153,10 +153,9 @@ def _earlier_entries(path: Path, encoder: Encoder) -> dict[Face, Entry]:
     catalog = Catalog.load(path)
     if (sources := read_sources(path)) is None:
         raise ModelError(f"{path}: a model's own catalog cannot be added to; choose a new file")
-    descriptions: Iterable[Description] = map(catalog.description, range(len(sources)))
     if catalog.encoder != encoder.fingerprint:
-        descriptions = on_all_cores(lambda source: describe(source.specimens, encoder), sources)
+        catalog = described_again(catalog, sources, encoder)
     return {
-        face: Entry(source, catalog.families[face.family], description)
-        for face, source, description in zip(catalog.faces, sources, descriptions, strict=True)
+        face: Entry(source, catalog.families[face.family], catalog.description(number))
+        for number, (face, source) in enumerate(zip(catalog.faces, sources, strict=True))
     }

@@ -115,8 +115,10 @@ class Catalog:
                     arrays["em_scales"],
                 )
             counts = catalog.glyphs.shape[1], catalog.styles.shape[1], len(catalog.em_scales)
-            if {*counts} != {len([catalog.families[face.family] for face in catalog.faces])}:
+            if {*counts} != {len(catalog.faces)}:
                 raise ValueError("the arrays are not for these faces")
+            if any(face.family not in catalog.families for face in catalog.faces):
+                raise ValueError("a face has no family")
             return catalog
         except FileNotFoundError as error:
             raise ModelError(f"{path}: no such file") from error

@@ -52,7 +52,8 @@ def check(
 
         def counted() -> Iterator[Result]:
             for result in errors.said(plotted(results)):
-                runs.update(judge(font, brand) for font in result.fonts for _ in font.lines)
+                for font in result.fonts:
+                    runs[judge(font, brand)] += len(font.lines)
                 yield result
 
         if array or lines:

@@ -19,7 +19,7 @@ LARGEST_SAG = 0.15  # of the frame's height
 LARGEST_TAPER = 0.25
 ABOVE, BELOW = 1.1, 0.36  # a new frame's reach from the baseline, in ascents
 MOST_REFRAMES = 2
-FAINT = 0.5
+FAINT = 0.5  # the clarity under which a bend seen in the letters is noise
 WORSE = 0.08  # the loss of clarity for which a new frame is given up
 
 
@@ -76,7 +76,7 @@ def _better_frame(reading: Reading) -> Frame | None:
     whole = baseline[1] - ascent[1] > -LARGEST_CUT and baseline[1] < 1 + LARGEST_CUT
     if level and straight and even and whole and ascent[1] > SMALLEST_ASCENT:
         return None
-    if reading.columns.clarity < FAINT:  # a bend seen in letters that cannot be read is noise
+    if reading.columns.clarity < FAINT:
         even = straight = True
     if even:
         ascent = (ascent[1],) * 3

@@ -47,6 +47,7 @@ class GlyphMatcher:
         self.faces, self.families = self.catalog.faces, self.catalog.families
         self.own = range(len(catalog.faces), len(self.faces))
         """The numbers of the user's faces."""
+        self.own_catalog = own
         self.comparer = Comparer(self.catalog)
         self._priors = log_priors(self.faces, self.families)
         self._favored: NDArray[np.intp] | None = None

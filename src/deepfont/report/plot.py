@@ -19,7 +19,7 @@ from deepfont.results import Result
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 COLORS = "#d6246e", "#1f6fd6", "#0b8a5b", "#c25e00", "#7b3fd1", "#00808f", "#8a6d00", "#555a66"
-ACCENT, PAPER, INK = COLORS[0], "#f3f3f5", "#1b1b1f"
+PAPER, INK = "#f3f3f5", "#1b1b1f"
 NARROWEST, LARGEST = 640, 2400  # pixels; images are scaled into this range
 
 

@@ -5,7 +5,6 @@ import tempfile
 import threading
 from pathlib import Path
 
-from deepfont.catalog.build import open_catalog
 from deepfont.catalog.index import Entry, index_fonts, to_catalog
 from deepfont.catalog.sources import Source, read_sources
 from deepfont.errors import FontError
@@ -28,7 +27,7 @@ class Library:
         self.identifier = self._first = FontIdentifier(
             model, catalog=catalog, with_builtin=with_builtin
         )
-        self._catalog = open_catalog(catalog, self._first.matcher.encoder) if catalog else None
+        self._catalog = self._first.matcher.own_catalog if catalog else None
         self._indexed: dict[Face, Source] = {}
         if catalog and self._catalog:
             sources = (source._replace(sheet=b"") for source in read_sources(catalog) or ())

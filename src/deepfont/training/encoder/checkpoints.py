@@ -94,7 +94,9 @@ def _read(path: Path) -> tuple[dict[str, Tensor], Position, str]:
             header = json.loads(file.metadata()["deepfont"])
             check_format(path, header.pop("format"), FORMAT_VERSION)
             size = header.pop("size", "small")  # format 1 had no other
-            names, _ = file.keys(), SHAPES[size]
+            if size not in SHAPES:
+                raise ValueError(f"no network has the size {size!r}")
+            names = file.keys()
             return {name: file.get_tensor(name).clone() for name in names}, Position(**header), size
     except (OSError, SafetensorError, LookupError, TypeError, ValueError) as error:
         raise ModelError(f"{path}: not deepfont training weights, or damaged") from error

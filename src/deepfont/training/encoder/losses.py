@@ -44,7 +44,6 @@ class Objective(nn.Module):
         )
         self.kin: Tensor
         self.register_buffer("kin", 2 * kin[:, 0] + kin[:, 1], persistent=False)
-        self.weights = dict(LOSS_WEIGHTS)
         self.vectors = nn.Parameter(0.02 * torch.randn(len(numbers), STYLE_DIMS))
 
     def styles(self) -> Tensor:
@@ -81,7 +80,7 @@ class Objective(nn.Module):
             "character": character,
             **_line_losses(heads, batch),
         }
-        total = torch.stack([self.weights[name] * loss for name, loss in losses.items()]).sum()
+        total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
         return {**losses, "total": total}
 
 
