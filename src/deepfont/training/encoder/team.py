@@ -5,6 +5,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import torch
+
+# The optimizers import this module. Imported after joining, it would keep the group and its
+# threads alive, and one that is still busy when Python exits aborts the process.
+import torch.distributed.nn
 from torch import Tensor, distributed
 
 
