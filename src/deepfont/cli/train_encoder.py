@@ -40,8 +40,7 @@ from deepfont.report.progress import say
 @click.option(
     "--size",
     type=click.Choice(["small", "base"]),
-    default="small",
-    help="Of a new network; base does 1.75 times the work. Earlier weights keep their size.",
+    help="base does 1.6 times the work.  [default: that of --start-from, or small]",
 )
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if present]")
 @click.option("--workers", type=click.IntRange(min=0), help="Processes that draw the samples.")

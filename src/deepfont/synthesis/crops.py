@@ -7,7 +7,13 @@ import numpy as np
 from deepfont.imaging.pixels import Floats, Gray
 from deepfont.synthesis import augment
 from deepfont.synthesis.framing import Medium, choose_bend, frame
-from deepfont.synthesis.render import Placement, Rendering, rasterize, rasterize_hinted
+from deepfont.synthesis.render import (
+    Placement,
+    Rendering,
+    rasterize,
+    rasterize_fitted,
+    rasterize_hinted,
+)
 from deepfont.synthesis.shaping import Layout, Typeface
 from deepfont.synthesis.textures import picture
 
@@ -32,13 +38,15 @@ def draw_crop(
     """Draw `text`, bright on dark, in one of `media` chosen by weight. See `frame` for `aspect`."""
     medium = rng.choices(list(media), list(media.values()))[0]
     tracking = rng.choices([0, rng.uniform(-0.04, 0.06), rng.uniform(0.05, 0.3)], [74, 19, 7])[0]
-    hinted = medium.on_pixel_grid and rng.random() < 0.7
+    hinted = medium.on_pixel_grid and rng.random() < (0.35 if medium is Medium.SCREEN else 0.7)
     layout = typeface.shape(text, tracking, ligatures=not hinted and rng.random() < 0.85)
     bend = choose_bend(medium, rng)
     placement, shape = frame(layout, medium, rng, aspect, bend)
     if hinted:
         smooth = medium is Medium.SCREEN or rng.random() < 0.5
         coverage = rasterize_hinted(layout, placement, shape, smooth=smooth)
+    elif medium is Medium.SCREEN and rng.random() < 0.7:
+        coverage = rasterize_fitted(layout, placement, shape, snap=rng.random() < 0.6)
     else:
         embolden = rng.uniform(0, 0.016) if media is ALL_MEDIA and rng.random() < 0.12 else 0
         snap = rng.random() < 0.3

@@ -13,6 +13,7 @@ from deepfont.imaging.pixels import Gray
 from deepfont.synthesis.shaping import Layout
 
 MIDDLE = 0.3  # ems from a glyph's origin to its middle, both along and up
+FINE_ROWS = 4  # to a pixel, for text that is then fitted to the pixels
 
 
 class Placement(NamedTuple):
@@ -108,6 +109,24 @@ def rasterize(
             raster.transform = (*linear, round(left) if snap else left, foot)
             raster.draw_glyph(font, glyph)
     return np.frombuffer(raster.render().buffer, np.uint8).reshape(shape)
+
+
+def rasterize_fitted(
+    layout: Layout, placement: Placement, shape: tuple[int, int], *, snap: bool
+) -> Gray:
+    """Draw level text with its x-height, ascent and descent moved to whole pixels.
+
+    Most screens hint so: only up and down, which makes small letters taller or squatter.
+    """
+    (height, width), face, em, foot = shape, layout.typeface, placement.yy, placement.dy
+    tall = placement._replace(yy=em * FINE_ROWS, dy=foot * FINE_ROWS)
+    fine = rasterize(layout, tall, (height * FINE_ROWS, width), snap=snap)
+    levels = em * np.array([-9, -face.descent, 0, face.x_height, face.ascent, 9])
+    fitted = np.floor(levels + np.where(levels > 0, 0.6, 0.5))  # hinters round heights up sooner
+    edges = np.interp(foot - np.arange(height + 1), fitted, levels)
+    covered = np.clip((foot - edges[:, None]) * FINE_ROWS - np.arange(len(fine)), 0, 1)
+    shares = np.diff(covered, axis=0).astype(np.float32)
+    return np.asarray(shares / (shares.sum(1, keepdims=True) + 1e-6) @ fine + 0.5, np.uint8)
 
 
 def rasterize_hinted(

@@ -74,6 +74,12 @@ class Typeface:
         return max(tops[len(tops) // 2], 0.1) if tops else 0.75
 
     @cached_property
+    def x_height(self) -> float:
+        """How far short letters rise above the baseline, in ems."""
+        box = self._character_box("x")
+        return min(-box[1], self.ascent) if box and box[1] < 0 else self.ascent
+
+    @cached_property
     def descent(self) -> float:
         """How far descenders fall below the baseline, in ems."""
         return max([0.0, *(box[3] for box in map(self._character_box, "gp") if box)])

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
-from torch import Tensor
+from torch import Tensor, nn
 
 from deepfont.errors import ModelError, check_format
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face
-from deepfont.training.encoder.network import SHAPES
+from deepfont.training.encoder.network import BLOCKS, Network
 from deepfont.training.encoder.trainer import Trainer
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -61,7 +61,7 @@ def resume(path: Path, trainer: Trainer, faces: str) -> Position:
             f"{path}: this run was on other fonts; choose a new output folder, "
             "and pass this file as --start-from to keep what it learned"
         )
-    _load_weights(path, tensors, trainer, same_faces=True)
+    _load(path, tensors, trainer)
     for name, optimizer in trainer.optimizers.items():
         saved = optimizer.state_dict()
         for key, tensor in tensors.items():
@@ -74,14 +74,16 @@ def resume(path: Path, trainer: Trainer, faces: str) -> Position:
 
 def start_from(path: Path, trainer: Trainer, faces: str) -> None:
     """Take the network of an earlier run, and its style vectors if it had the same faces."""
-    tensors, position, _ = _read(path)
-    _load_weights(path, tensors, trainer, same_faces=position.faces == faces)
+    tensors, position, size = _read(path)
+    if BLOCKS[size] > BLOCKS[trainer.network.size]:
+        raise ModelError(f"{path}: a {size} network cannot become {trainer.network.size}")
+    _load(path, tensors, earlier := Network(size), "network.")
+    trainer.network.grow_from(earlier)
+    if position.faces == faces:
+        _load(path, tensors, trainer.objective, "objective.")
 
 
-def _load_weights(
-    path: Path, tensors: dict[str, Tensor], trainer: Trainer, *, same_faces: bool
-) -> None:
-    part, prefix = (trainer, "") if same_faces else (trainer.network, "network.")
+def _load(path: Path, tensors: dict[str, Tensor], part: nn.Module, prefix: str = "") -> None:
     try:
         part.load_state_dict({name: tensors[prefix + name] for name in part.state_dict()})
     except (KeyError, RuntimeError) as error:
@@ -94,7 +96,7 @@ def _read(path: Path) -> tuple[dict[str, Tensor], Position, str]:
             header = json.loads(file.metadata()["deepfont"])
             check_format(path, header.pop("format"), FORMAT_VERSION)
             size = header.pop("size", "small")  # format 1 had no other
-            if size not in SHAPES:
+            if size not in BLOCKS:
                 raise ValueError(f"no network has the size {size!r}")
             names = file.keys()
             return {name: file.get_tensor(name).clone() for name in names}, Position(**header), size

@@ -22,6 +22,7 @@ LOSS_WEIGHTS = {
     "flip": 1.5,
 }
 RARE_WEIGHT = 5.0  # of foreign, flipped and empty strips, which are a tenth of a batch
+BLOCK = 512  # glyphs that are compared with each other; all pairs of a large batch are too many
 EXCLUDED = -1e4  # a logit that softmax ignores
 
 
@@ -65,19 +66,18 @@ class Objective(nn.Module):
         legible = batch.faces != NO_FACE
         # Cyrillic and Greek share letters with Latin. The scripts after them have none to read.
         labelled = legible | (batch.scripts > SCRIPTS.index("greek"))
-        character = -(wanted * heads.characters.log_softmax(-1)).sum(-1)[labelled].mean()
+        character = -(wanted * heads.characters.log_softmax(-1)).sum(-1).mean(-1)
 
         glyphs = heads.glyphs[sample, left].lerp(heads.glyphs[sample, left + 1], share[:, None])
         whole = (kind < len(INDEXED)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
-        lines = functional.normalize((heads.style * letters).sum(1)[legible])
-        chosen = whole.nonzero()[:, 0]
-        faces = batch.faces[sample[chosen]]
+        lines = functional.normalize((heads.style * letters).sum(1))
+        faces = batch.faces[sample]
         losses = {
-            **_glyph_losses(glyphs[chosen], kind[chosen], sample[chosen], faces, self.kin[faces]),
+            **_glyph_losses(glyphs, kind.where(whole, BLANK), sample, faces, self.kin[faces]),
             "style": functional.cross_entropy(
-                STYLE_SCALE * lines @ self.styles().T, batch.faces[legible]
+                STYLE_SCALE * lines @ self.styles().T, batch.faces, ignore_index=NO_FACE
             ),
-            "character": character,
+            "character": _mean(character, labelled),
             **_line_losses(heads, batch),
         }
         total = torch.stack([LOSS_WEIGHTS[name] * loss for name, loss in losses.items()]).sum()
@@ -91,24 +91,38 @@ def _glyph_losses(
 
     A glyph's length is the scale of its own logits, which the network learns to keep short for a
     blurred or featureless letter. With its own face left out, as a weight may be from a catalog,
-    it must pick another weight of its family.
+    it must pick another weight of its family. Glyphs whose kind is BLANK take no part.
     """
-    units = functional.normalize(glyphs)
-    cosines = units @ units.T
-    rivals = (kinds[:, None] == kinds) & (samples[:, None] != samples)
-    own = faces[:, None] == faces
+    # Sorted by letter, a group's lookalikes stay together, and so mostly share a block.
+    kinds, order = functional.pad(kinds, (0, -len(kinds) % BLOCK), value=BLANK).sort(stable=True)
+    kinds, order = kinds.view(-1, BLOCK), (order % len(glyphs)).view(-1, BLOCK)
+    glyphs = glyphs[order]
+    units = functional.normalize(glyphs, dim=-1)
+    cosines = units @ units.mT
+    rivals = _same(kinds) & ~_same(samples[order]) & (kinds != BLANK)[..., None]
+    own = _same(faces[order])
     return {
-        "glyph": _choice_loss(cosines * glyphs.norm(dim=1, keepdim=True), rivals, own),
-        "family": _choice_loss(cosines * FAMILY_SCALE, rivals & ~own, kin[:, None] == kin),
+        "glyph": _choice_loss(cosines * glyphs.norm(dim=-1, keepdim=True), rivals, own),
+        "family": _choice_loss(cosines * FAMILY_SCALE, rivals & ~own, _same(kin[order])),
     }
+
+
+def _same(labels: Tensor) -> Tensor:
+    """Tell for each pair in each of (blocks, glyphs) whether their labels are equal."""
+    return labels[:, :, None] == labels[:, None]
+
+
+def _mean(values: Tensor, weights: Tensor) -> Tensor:
+    """Return a weighted mean. Choosing values by a mask would make the CPU wait for the GPU."""
+    return (values * weights).sum() / weights.sum().clamp(min=1)
 
 
 def _choice_loss(logits: Tensor, rivals: Tensor, right: Tensor) -> Tensor:
     """Return the mean cross-entropy over the rows that have a `right` one among their `rivals`."""
     right = right & rivals
-    counts = right.sum(1)
-    chosen = (logits.masked_fill(~rivals, EXCLUDED).log_softmax(1) * right).sum(1)
-    return -(chosen / counts.clamp(min=1)).sum() / counts.count_nonzero().clamp(min=1)
+    counts = right.sum(-1)
+    chosen = (logits.masked_fill(~rivals, EXCLUDED).log_softmax(-1) * right).sum(-1)
+    return -_mean(chosen / counts.clamp(min=1), counts > 0)
 
 
 def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
@@ -131,7 +145,7 @@ def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
     )
     weights = torch.where(batch.faces == NO_FACE, RARE_WEIGHT, 1.0)
     return {
-        "geometry": geometry[inked & upright_text[:, None]].mean(),
-        "script": script @ weights / weights.sum(),
-        "flip": flip.sum(1) @ weights / weights.sum(),
+        "geometry": _mean(geometry.mean(-1), inked & upright_text[:, None]),
+        "script": _mean(script, weights),
+        "flip": _mean(flip.sum(1), weights),
     }

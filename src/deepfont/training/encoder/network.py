@@ -30,17 +30,8 @@ class Heads(NamedTuple):
     """Logits for being upside down, and for dark ink on a bright ground."""
 
 
-class Shape(NamedTuple):
-    """How deep and wide the network is."""
-
-    blocks: int
-    """Residual blocks at each of the two heights before the last."""
-    line_blocks: int
-    """Residual blocks once the height is gone."""
-    line_channels: int
-
-
-SHAPES = {"small": Shape(1, 2, 256), "base": Shape(2, 3, 320)}
+BLOCKS = {"small": (1, 1, 2), "base": (2, 2, 3)}  # residual, at 10 rows, at 5 and at 1
+LINE_CHANNELS = 256
 HEAD_CHANNELS = [BLANK + 1, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
 Pair = tuple[int, int]
 
@@ -69,17 +60,26 @@ class Network(nn.Module):
     def __init__(self, size: str) -> None:
         super().__init__()
         self.size = size
-        blocks, line_blocks, channels = SHAPES[size]
+        tall, low, flat = BLOCKS[size]
         self.trunk = nn.Sequential(
             _layer(1, 32, (4, 4), (2, 2), (1, 1)),
             _layer(32, 64, (3, 3), (2, 2), (1, 1)),
-            *(_Residual(64, rows=3) for _ in range(blocks)),
+            *(_Residual(64, rows=3) for _ in range(tall)),
             _layer(64, 128, (3, 3), (2, 1), (1, 1)),
-            *(_Residual(128, rows=3) for _ in range(blocks)),
-            _layer(128, channels, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
-            *(_Residual(channels, rows=1) for _ in range(line_blocks)),
+            *(_Residual(128, rows=3) for _ in range(low)),
+            _layer(128, LINE_CHANNELS, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
+            *(_Residual(LINE_CHANNELS, rows=1) for _ in range(flat)),
         )
-        self.head = nn.Linear(channels, sum(HEAD_CHANNELS))
+        self.head = nn.Linear(LINE_CHANNELS, sum(HEAD_CHANNELS))
+
+    def grow_from(self, other: "Network") -> None:
+        """Take the layers of a network that is no deeper. The blocks it lacks start out faint."""
+        layers = [*other.trunk, other.head]
+        for layer in (*self.trunk, self.head):
+            if isinstance(layer, _Residual) and not isinstance(layers[0], _Residual):
+                nn.init.constant_(layer.get_parameter("layer.1.weight"), 0.05)
+            else:
+                layer.load_state_dict(layers.pop(0).state_dict())
 
     def forward(self, strips: Tensor) -> Heads:
         features = self.trunk(strips.float() / 128 - 0.5).squeeze(2).transpose(1, 2)

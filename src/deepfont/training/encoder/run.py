@@ -30,6 +30,7 @@ from deepfont.training.encoder.batches import Batch, Batches, Plan, sample_plan
 from deepfont.training.encoder.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
 from deepfont.training.encoder.export import export_encoder
 from deepfont.training.encoder.lookalikes import Planner
+from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.trainer import Trainer
 
 SAVE_EVERY = 60  # seconds of training, and so the most that a crash can lose
@@ -37,6 +38,7 @@ VALIDATE_EVERY = 600
 TRIAL_FACES, TRIAL_LINES = 200, 300  # validation during the run must take seconds
 FINAL_LINES_A_FACE, MOST_FINAL_LINES = 20, 3000
 GROUPS = {"cpu": 3, "cuda": 24}  # of lookalike faces in a batch
+REPLAYS = {"cpu": 0, "cuda": 2}  # earlier batches that join each new one
 OBSERVE_EVERY = 200  # steps between searches for each face's lookalikes
 REPORT_FILE = "report.json"
 
@@ -50,7 +52,7 @@ class Settings:
     minutes: float = 60
     other_scripts: tuple[Path, ...] = ()
     start_from: Path | None = None
-    size: str = "small"
+    size: str | None = None
     device: str | None = None
     workers: int | None = None
     seed: int = 0
@@ -87,8 +89,12 @@ class _Run:
         say(f"{len(faces):,} faces in {len(self.fonts.families):,} families, on {device}")
 
         torch.manual_seed(settings.seed)
-        earlier = self.checkpoint if self.checkpoint.exists() else settings.start_from
-        size = checkpoints.stored_size(earlier) if earlier else settings.size
+        torch.backends.cudnn.benchmark = True  # all batches have one shape
+        size = settings.size or "small"
+        if self.checkpoint.exists():
+            size = checkpoints.stored_size(self.checkpoint)
+        elif settings.start_from and not settings.size:
+            size = checkpoints.stored_size(settings.start_from)
         self.trainer = Trainer(faces, size, device)
         self.position = Position(checkpoints.digest(faces))
         if self.checkpoint.exists():
@@ -171,7 +177,7 @@ class _Run:
             worker_init_fn=_one_thread,
             pin_memory=self.trainer.device.type == "cuda",
         )
-        return iter(loader)
+        return with_replays(loader, REPLAYS[self.trainer.device.type], self.trainer.device)
 
     def _plans(self) -> Iterator[Plan]:
         planner = Planner(self.fonts, GROUPS[self.trainer.device.type], self.settings.seed)

@@ -10,10 +10,9 @@ from deepfont.training.encoder.losses import Objective
 from deepfont.training.encoder.network import Network
 from deepfont.training.hardware import has_bfloat16
 
-MUON_RATE = 0.015
+MUON = {"cpu": (0.015, 0.01), "cuda": (0.025, 0.03)}  # rate and decay; a GPU's batch is larger
 ADAM_RATE = 3e-3
 STYLE_RATE = 1e-2  # a face's vector is seen only once in a hundred steps
-WEIGHT_DECAY = 0.01
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.7  # the rate falls linearly to nothing over this much of the run
 
@@ -33,7 +32,7 @@ class Trainer(nn.Module):
         kernels = [weight for weight in self.network.parameters() if weight.ndim == 4][1:]
         self._matrices = {kernel: _flat(kernel.detach()) for kernel in kernels}
         rest = [weight for weight in self.network.parameters() if weight not in self._matrices]
-        muon = torch.optim.Muon(self._matrices.values(), MUON_RATE, WEIGHT_DECAY, momentum=0.9)
+        muon = torch.optim.Muon(self._matrices.values(), *MUON[device.type], momentum=0.9)
         adam = torch.optim.AdamW(rest, ADAM_RATE, betas=(0.9, 0.99), fused=True)
         adam.add_param_group({"params": list(self.objective.parameters()), "lr": STYLE_RATE})
         self.optimizers: dict[str, torch.optim.Optimizer] = {"muon": muon, "adam": adam}
@@ -41,7 +40,6 @@ class Trainer(nn.Module):
     def step(self, batch: Batch, number: int, progress: float) -> dict[str, float]:
         """Learn from the `number`th batch, `progress` of the way through the run."""
         factor = min((number + 1) / WARM_UP_STEPS, 1, (1 - progress) / DECAY_SHARE)
-        batch = Batch(*(tensor.to(self.device, non_blocking=True) for tensor in batch))
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
             heads = self.network(batch.strips)
         losses = self.objective(heads, batch)
