@@ -57,7 +57,7 @@ class Case(NamedTuple):
 fonts = scan_folder(Path(sys.argv[1]), CACHE)
 matcher = GlyphMatcher.load(Path(sys.argv[2]) if sys.argv[2:] else DATA)
 names = np.array([face.family for face in matcher.faces])
-numbers = {face: number for number, face in enumerate(matcher.faces)}
+numbers = {face: number for number, face in reversed([*enumerate(matcher.faces)])}  # not its cuts
 priors = calibration.log_priors(matcher.faces, matcher.families)
 
 

@@ -80,7 +80,12 @@ def time_lines() -> None:
     (catalog + replace(catalog, faces=faces, families=families, glyphs=glyphs, styles=rest[0],
                        em_scales=rest[1])).save(scratch / CATALOG_FILE)  # fmt: skip
     shutil.copy(DATA / ENCODER_FILE, scratch)
-    row("A line against 60,000 faces, API", api_ms(files, scratch), "6,352 faces", line)
+    row(
+        "A line against 60,000 faces, API",
+        api_ms(files, scratch),
+        f"{len(catalog.faces):,} faces",
+        line,
+    )
 
 
 def time_pages() -> None:

@@ -22,6 +22,7 @@ from deepfont.results import Result
 
 LOCAL = "local"
 TASKS_A_BLOCK, MOST_BLOCKS = 16, 20_000  # a block is done again whole if its worker dies
+MOST_RETRIES = 10  # of one block; Ray's default has no end, even for a file that kills every worker
 
 
 def list_store(uri: str) -> list[str]:
@@ -71,6 +72,7 @@ def run_on_ray(job: Job, tasks: list[Task], address: str, actors: int | None) ->
             batch_size=None,
             batch_format="pyarrow",
             num_cpus=1,
+            max_task_retries=MOST_RETRIES,
         )
         try:
             for batch in records.iter_batches(batch_size=None, batch_format="pyarrow"):

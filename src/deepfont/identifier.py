@@ -3,7 +3,7 @@
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import numpy as np
 from deepfont.catalog.store import Catalog
 from deepfont.errors import ImageError, ModelError
 from deepfont.files import DATA, PathLike
-from deepfont.fonts.faces import FONT_SUFFIXES
+from deepfont.fonts.faces import FONT_SUFFIXES, Face
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.documents import Document, open_document
 from deepfont.imaging.frames import Box, clip_box
@@ -57,12 +57,21 @@ class FontIdentifier:
         if names or own:
             engine.favor(offered if names else own)
         self.engine, self._offered = engine, np.array(offered)
-        self.faces = [engine.faces[number] for number in offered]
-        """The faces that can be named."""
         self.families = engine.families
         self.own_families = frozenset(engine.faces[number].family for number in own)
         """The families in `catalog`."""
         self._designs = Designs(engine.faces, engine.families, offered, preferred=own)
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        """The faces that can be named. One that a catalog has in several releases is here once."""
+        return list(dict.fromkeys(self.engine.faces[number] for number in self._offered))
+
+    @cached_property
+    def _places(self) -> list[int]:
+        """For each of the engine's faces on offer, its place in `faces`."""
+        places = {face: place for place, face in enumerate(self.faces)}
+        return [places[self.engine.faces[number]] for number in self._offered]
 
     def identify(
         self,
@@ -109,7 +118,8 @@ class FontIdentifier:
         """Return a probability for each of `faces` in a picture of one line; None if no text."""
         if sightings := self.engine.read(Crop(load_image(image))):
             evidence = reduce(add, (sighting.evidence for sighting in sightings))
-            return softmax(self.engine.score(evidence).log_odds[self._offered])
+            chances = softmax(self.engine.score(evidence).log_odds[self._offered])
+            return np.asarray(np.bincount(self._places, chances))
         return None
 
     def similar(self, font: PathLike, *, top: int = 5) -> list[Similar]:

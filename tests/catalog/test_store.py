@@ -29,7 +29,7 @@ def model(catalog, tmp_path):
 
 def test_the_built_in_catalog_has_every_known_family():
     catalog = Catalog.load(DATA / CATALOG_FILE)
-    assert len(catalog.faces) == 6352
+    assert len(set(catalog.faces[:6352])) == 6352  # the corpus; its other cuts follow
     assert catalog.families == known_families()
 
 
@@ -43,6 +43,23 @@ def test_a_new_font_is_recognized_without_training(model, draw):
     matches = FontIdentifier(model).identify(draw("cmtt10")).fonts[0].matches
     assert matches[0].family == "cmtt10"
     assert len(matches) == 4
+
+
+def test_two_releases_of_a_face_are_one_face(catalog, model, draw):
+    usual = next(face for face in catalog.faces if face.family == "Roboto")
+    (old,) = [number for number, face in enumerate(catalog.faces) if face.family == "cmtt10"]
+    others = [number for number in range(len(catalog.faces)) if number != old]
+    faces = [*(catalog.faces[number] for number in others), usual]
+    descriptions = [catalog.description(number) for number in [*others, old]]
+    encoder = Encoder(DATA / ENCODER_FILE)
+    Catalog.of(encoder, faces, catalog.families, descriptions).save(model / CATALOG_FILE)
+    identifier = FontIdentifier(model)
+    assert identifier.faces == faces[:-1]
+    for name in ("Roboto-Regular", "cmtt10"):
+        assert identifier.identify(draw(name)).fonts[0].matches[0].family == "Roboto"
+        chances = dict(zip(identifier.faces, identifier.probabilities(draw(name)), strict=True))
+        assert chances[usual] > 0.9
+    assert identifier.similar("Roboto")[0].family == "cmss10"  # it goes by the first release
 
 
 @pytest.mark.parametrize("name", [CATALOG_FILE, ENCODER_FILE])

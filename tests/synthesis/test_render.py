@@ -11,7 +11,13 @@ from hypothesis import strategies as st
 from deepfont import FontError
 from deepfont.synthesis.crops import draw_crop, draw_texture
 from deepfont.synthesis.framing import Medium, frame
-from deepfont.synthesis.render import rasterize, rasterize_hinted, render_line
+from deepfont.synthesis.render import (
+    Placement,
+    rasterize,
+    rasterize_fitted,
+    rasterize_hinted,
+    render_line,
+)
 from deepfont.synthesis.scripts import OtherScripts
 from deepfont.synthesis.shaping import Typeface
 from deepfont.synthesis.text import ACCENTS, LETTERS_AND_DIGITS, phrase, word_list
@@ -102,3 +108,12 @@ def test_other_scripts_come_only_from_fonts_that_have_them(typeface):
     assert {"arabic", "cyrillic", "greek", "icons"} <= set(scripts.names)
     _, text = scripts.line("cyrillic", Random(0), 12)
     assert {ord(letter) >> 8 for letter in text.replace(" ", "")} == {4}
+
+
+@pytest.mark.parametrize("em", range(10, 20))
+def test_fitted_letters_end_on_whole_pixels(typeface, em):
+    layout, placement = typeface("Roboto-Black").shape("z"), Placement(em, 0, 0, em, 2, 20)
+    plain = rasterize(layout, placement, (26, 20))
+    rows = rasterize_fitted(layout, placement, (26, 20), snap=False).max(1)
+    assert ((rows < 40) | (rows > 200)).all()  # the flat top of a "z" is no longer a gray row
+    assert abs((rows > 200).sum() - plain.max(1).sum() / 255) < 0.7

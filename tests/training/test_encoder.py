@@ -23,6 +23,7 @@ from deepfont.training.encoder import checkpoints
 from deepfont.training.encoder.batches import Batches, Plan
 from deepfont.training.encoder.lookalikes import Planner
 from deepfont.training.encoder.network import HEIGHT
+from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.samples import text_sample
 from deepfont.training.encoder.trainer import Trainer
 
@@ -80,6 +81,30 @@ def test_training_lowers_the_loss(new_trainer, batches):
     trainer = new_trainer()
     losses = [trainer.step(batches(step), step, 0)["total"] for step in range(60)]
     assert np.mean(losses[-10:]) < 0.7 * np.mean(losses[:5])
+
+
+def test_replayed_batches_keep_their_labels(batches):
+    parts = [batches(seed) for seed in range(4)]
+    for part, joined in zip(parts, with_replays(parts, 2, torch.device("cpu")), strict=True):
+        size = len(part.strips)
+        assert torch.equal(joined.strips[:size], part.strips)
+        for start in (0, size, 2 * size):
+            (old,) = [p for p in parts if torch.equal(p.strips, joined.strips[start:][:size])]
+            labels = joined.characters - torch.tensor([start, 0, 0])
+            assert torch.equal(labels[(labels[:, 0] >= 0) & (labels[:, 0] < size)], old.characters)
+
+
+def test_a_small_network_grows_and_keeps_what_it_learned(new_trainer, batches, tmp_path):
+    small, base, path = new_trainer(), new_trainer("base"), tmp_path / "weights"
+    for step in range(20):
+        small.step(batches(step), step, 0)
+    checkpoints.save_training(path, small, checkpoints.Position("faces"), optimizers=False)
+    checkpoints.start_from(path, base, "faces")
+    before, after = (trainer.network(batches(0).strips).glyphs for trainer in (small, base))
+    assert torch.cosine_similarity(before, after, dim=-1).mean() > 0.98
+    checkpoints.save_training(path, base, checkpoints.Position("faces"), optimizers=False)
+    with pytest.raises(ModelError, match="base network cannot become small"):
+        checkpoints.start_from(path, small, "faces")
 
 
 def test_a_resumed_run_takes_the_same_steps(new_trainer, batches, tmp_path):
@@ -146,8 +171,9 @@ def test_two_processes_train_one_model_under_torchrun(font_folder, tmp_path):
     )
     command = f"{launcher} -m deepfont train-encoder --size small --minutes 0.03 --workers 0 -o"
     words = [sys.executable, *command.split(), tmp_path, font_folder(*NAMES)]
-    text = subprocess.run(words, check=True, capture_output=True, text=True).stderr
-    first, second = re.findall(r"weights sum to (-?[\d.]+)", text)
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    first, second = re.findall(r"weights sum to (-?[\d.]+)", done.stderr)
     report = json.loads((tmp_path / "report.json").read_text())
     assert (first, report["processes"]) == (second, 2)
     assert report["steps"] > 1

@@ -65,7 +65,7 @@ def write_sources(file: io.BufferedRandom, sources: list[Source], folder: Path) 
             archive.writestr(f"specimens/{number}.png", source.sheet)
 
 
-def read_sources(path: Path) -> list[Source] | None:
+def read_sources(path: Path, *, sheets: bool = True) -> list[Source] | None:
     """Read a catalog's sources, in the order of its faces; None if it keeps only descriptors."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -73,7 +73,8 @@ def read_sources(path: Path) -> list[Source] | None:
                 return None
             sources = []
             for number, row in enumerate(json.loads(archive.read(SOURCES_MEMBER))):
-                source = Source(*row)._replace(sheet=archive.read(f"specimens/{number}.png"))
+                sheet = archive.read(f"specimens/{number}.png") if sheets else b""
+                source = Source(*row)._replace(sheet=sheet)
                 face, axes = Face(*source.own_face), tuple((tag, at) for tag, at in source.axes)
                 found = os.path.normpath(path.resolve().parent / source.path)
                 sources.append(source._replace(own_face=face, path=found, axes=axes))

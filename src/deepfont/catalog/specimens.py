@@ -14,7 +14,7 @@ from deepfont.imaging.pixels import Floats, Gray
 if TYPE_CHECKING:
     from deepfont.synthesis.shaping import Typeface
 
-INK_HEIGHTS = (70, 34, 20)  # pixels: large, as the network's strip, and small
+INK_HEIGHTS = (70, 24)  # pixels; more sizes are no more accurate
 ALPHABETS = (string.ascii_lowercase + string.digits, string.ascii_uppercase)
 WORD_LENGTH = 6
 EITHER_CASE = np.array([INDEXED.index(character.swapcase()) for character in INDEXED])

@@ -42,6 +42,12 @@ from deepfont.report.progress import say
     type=click.Choice(["small", "base"]),
     help="base does 1.6 times the work.  [default: that of --start-from, or small]",
 )
+@click.option(
+    "--rate",
+    type=click.FloatRange(min=0, max=10, min_open=True),
+    default=1.0,
+    help="Multiplies the learning rates. About 0.1 refines weights that are already good.",
+)
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if present]")
 @click.option("--workers", type=click.IntRange(min=0), help="Processes that draw the samples.")
 @click.option("--seed", type=int, default=0, help="For the first weights and the samples.")

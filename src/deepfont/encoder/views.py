@@ -21,7 +21,7 @@ class View(NamedTuple):
 
 
 # Width tells faces apart more than lean does, and narrowing also hides rough edges.
-VIEWS = View(-0.15, 1, 1.09), View(0.15, 1, 1.09), View(0, 0.82, 1.7), View(0, 1.22, 1.35)
+VIEWS = View(-0.15, 1, 1.15), View(0.15, 1, 1.15), View(0, 0.82, 1.7), View(0, 1.22, 1.35)
 
 
 def other_views(encoder: Encoder, line: Reading) -> list[Columns]:

@@ -39,7 +39,7 @@ def list_instances(font: hb.Font) -> list[tuple[str, Axes]]:
         if (axis := axes.get(tag)) and len(used := {at.get(tag) for _, at in instances}) == 1:
             usual = used.pop() or axis.default_value
             instances += [
-                (f"{_axis_name(tag, end)} {name}".removesuffix(" Regular"), at | {tag: end})
+                (f"{axis_name(tag, end)} {name}".removesuffix(" Regular"), at | {tag: end})
                 for end in (axis.min_value, axis.max_value)
                 if abs(end - usual) > 0.08 * usual
                 for name, at in instances
@@ -47,7 +47,8 @@ def list_instances(font: hb.Font) -> list[tuple[str, Axes]]:
     return [(name, tuple(at.items())) for name, at in instances[:MOST_INSTANCES]]
 
 
-def _axis_name(tag: str, value: float) -> str:
+def axis_name(tag: str, value: float) -> str:
+    """Name a width or an optical size."""
     if tag == "opsz":
         return f"{value:g}pt"
     return WIDTH_NAMES[min(WIDTH_NAMES, key=lambda width: abs(width - value))]

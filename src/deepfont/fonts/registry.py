@@ -24,15 +24,18 @@ class NotInRegistryError(DownloadError):
     """The registry has no such package."""
 
 
-def fetch_package(name: str, file: IO[bytes]) -> None:
-    """Write the latest tarball of a scoped package to `file`, and check its integrity hash."""
+def fetch_package(name: str, file: IO[bytes], *, first: bool = False) -> None:
+    """Write a package's latest tarball, or its `first`, to `file`, and check its integrity hash."""
     settings = _npm_settings()
     registry = settings.get(f"{name.partition('/')[0]}:registry") or settings.get("registry")
     registry = (registry or PUBLIC_REGISTRY).rstrip("/") + "/"
     _download(registry + name.replace("/", "%2f"), settings, file, LARGEST_INDEX)
     try:
         index = json.load(file)
-        release = index["versions"][index["dist-tags"]["latest"]]["dist"]
+        version = index["dist-tags"]["latest"]
+        if first:
+            version = min(index["versions"], key=lambda v: [*map(int, re.findall(r"\d+", v))])
+        release = index["versions"][version]["dist"]
         url, hashes = release["tarball"], release.get("integrity", "").split()
         url = re.sub(f"^{re.escape(PUBLIC_REGISTRY)}", lambda _: registry, url)  # as npm does
     except (ValueError, LookupError, TypeError, AttributeError) as error:

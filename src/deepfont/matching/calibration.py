@@ -21,18 +21,21 @@ CROWD, FAR = 25, 0.4  # the rank of a face that is surely wrong, and the most th
 POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
+CUT_ODDS = 0.15  # another width, optical size or release, against the first of its weight and slope
 CONFIDENT, LIKELY = 0.93, 0.5
 
 
 def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
     """Return (faces,) log probabilities of meeting each face, which break near-ties."""
     usual = np.array([face.weight in (400, 700) and not face.italic for face in faces])
-    sizes = Counter(face.family for face in faces)
+    firsts: dict[tuple[str, int | None, bool | None], int] = {}
+    first = [firsts.setdefault((f.family, f.weight, f.italic), n) == n for n, f in enumerate(faces)]
     odds = {
         name: (POPULARITY_FLOOR + families[name].popularity) ** POPULARITY_POWER / size**0.5
-        for name, size in sizes.items()
+        for name, size in Counter(name for name, *_ in firsts).items()
     }
     priors = np.array([odds[face.family] for face in faces]) * np.where(usual, USUAL_STYLE_ODDS, 1)
+    priors *= np.where(first, 1, CUT_ODDS)
     return np.asarray(np.log(priors / priors.sum()), np.float32)
 
 

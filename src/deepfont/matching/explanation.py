@@ -13,6 +13,7 @@ from deepfont.encoder.words import find_characters
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import Box
 from deepfont.imaging.pixels import Floats, Pixels
+from deepfont.matching.evidence import Evidence
 from deepfont.matching.glyphs import GlyphMatcher
 from deepfont.matching.pages import read_page
 
@@ -32,9 +33,12 @@ class Letter(NamedTuple):
 
 
 def explain(
-    matcher: GlyphMatcher, pixels: Pixels, box: Box, faces: Sequence[int]
+    matcher: GlyphMatcher, pixels: Pixels, box: Box, faces: Sequence[Sequence[int]]
 ) -> tuple[Pixels, list[Letter]] | None:
-    """Return the longest line in a box, straightened, and its letters; None if there is none."""
+    """Return the longest line in a box, straightened, and its letters; None if there is none.
+
+    Each of `faces` is the numbers of its releases, of which the likeliest is compared.
+    """
     if not (runs := read_page(matcher, pixels, box)):
         return None
     crop = Crop(max(runs, key=lambda run: run.sighting.evidence.letters).crop.cut(pixels))
@@ -46,7 +50,9 @@ def explain(
     ink = columns.strip.mean(0)
     cuts = [0.0, *(_gap(ink, *pair) for pair in pairwise(middles)), 1.0]
     reach = WIDEST_LETTER * line.frame.height / line.frame.width
-    glyphs = np.stack([matcher.catalog.description(face).glyphs for face in faces])
+    odds = matcher.score(Evidence.of(columns)).log_odds
+    likeliest = [max(releases, key=odds.__getitem__) for releases in faces]
+    glyphs = np.stack([matcher.catalog.description(face).glyphs for face in likeliest])
     letters = []
     for number, (place, text, _) in enumerate(found):
         if (kind := INDEXED.find(text)) >= 0:

@@ -17,7 +17,8 @@ def glyphs_by_name(matcher: GlyphMatcher, font: str) -> tuple[Floats, str | None
     faces, families = matcher.faces, matcher.families
     numbers = choose_faces(faces, families, [font])
     family = max((faces[n].family for n in numbers), key=lambda name: families[name].popularity)
-    face = most_regular(faces, (n for n in numbers[::-1] if faces[n].family == family))
+    numbers.sort(key=lambda number: number not in matcher.own)
+    face = most_regular(faces, (n for n in numbers if faces[n].family == family))
     commercial = name_key(font) in map(name_key, families[family].stands_in_for)
     return matcher.catalog.description(face).glyphs, None if commercial else family
 

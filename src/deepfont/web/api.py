@@ -87,7 +87,9 @@ async def explain(
     region, matcher = parse_box(box), fonts.identifier.matcher
 
     def work() -> schemas.Explanation:
-        numbers = {known.name: number for number, known in enumerate(matcher.faces)}
+        numbers: dict[str, list[int]] = {}
+        for number, known in enumerate(matcher.faces):
+            numbers.setdefault(known.name, []).append(number)
         if unknown := [name for name in face if name not in numbers]:
             raise DataError(f"the catalog has no face {unknown[0]!r}")
         pixels = _pixels(image, page)

@@ -30,7 +30,7 @@ class Library:
         self._catalog = self._first.matcher.own_catalog if catalog else None
         self._indexed: dict[Face, Source] = {}
         if catalog and self._catalog:
-            sources = (source._replace(sheet=b"") for source in read_sources(catalog) or ())
+            sources = read_sources(catalog, sheets=False) or []
             self._indexed = dict(zip(self._catalog.faces, sources, strict=False))
         self.added: dict[Face, Entry] = {}
         self._files: dict[str, bytes] = {}

@@ -15,9 +15,8 @@ import torch
 from rich.progress import Progress
 from torch.utils.data import DataLoader
 
-from deepfont.catalog.build import build_catalog
 from deepfont.catalog.store import CATALOG_FILE
-from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.encoder.runtime import ENCODER_FILE
 from deepfont.errors import DeepFontError, FontError
 from deepfont.evaluation.renders import Accuracy, validate
 from deepfont.files import write_bytes
@@ -26,9 +25,9 @@ from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import scan_folder
 from deepfont.report.progress import progress_bars, say
 from deepfont.training.encoder import checkpoints, team
-from deepfont.training.encoder.batches import Batch, Batches, Plan, sample_plan
+from deepfont.training.encoder.batches import Batch, Batches, Plan
 from deepfont.training.encoder.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
-from deepfont.training.encoder.export import export_encoder
+from deepfont.training.encoder.export import write_model
 from deepfont.training.encoder.lookalikes import Planner
 from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.trainer import Trainer
@@ -53,6 +52,7 @@ class Settings:
     other_scripts: tuple[Path, ...] = ()
     start_from: Path | None = None
     size: str | None = None
+    rate: float = 1.0
     device: str | None = None
     workers: int | None = None
     seed: int = 0
@@ -95,7 +95,7 @@ class _Run:
             size = checkpoints.stored_size(self.checkpoint)
         elif settings.start_from and not settings.size:
             size = checkpoints.stored_size(settings.start_from)
-        self.trainer = Trainer(faces, size, device)
+        self.trainer = Trainer(faces, size, device, settings.rate)
         self.position = Position(checkpoints.digest(faces))
         if self.checkpoint.exists():
             self.position = checkpoints.resume(self.checkpoint, self.trainer, self.position.faces)
@@ -196,12 +196,9 @@ class _Run:
 
     def _publish(self, folder: Path, fonts: FontSet, lines: int) -> Accuracy:
         """Write the encoder and a catalog of `fonts`, and validate them."""
-        strips = Batches(fonts.files, [], self.cache)[sample_plan(len(fonts.files))].strips
-        export_encoder(self.trainer.network, strips, folder / ENCODER_FILE)
         task = self.progress.add_task("Indexing", total=len(fonts.files))
-        encoder = Encoder(folder / ENCODER_FILE)
-        catalog = build_catalog(fonts, encoder, self.cache, lambda: self.progress.advance(task))
-        catalog.save(folder / CATALOG_FILE)
+        network = self.trainer.network
+        write_model(network, fonts, folder, self.cache, lambda: self.progress.advance(task))
         self.progress.remove_task(task)
         accuracy = validate(folder, fonts, lines, self.cache)
         figures = "  ".join(f"{name} {share:.1%}" for name, share in accuracy._asdict().items())

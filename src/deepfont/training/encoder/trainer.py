@@ -20,9 +20,9 @@ DECAY_SHARE = 0.7  # the rate falls linearly to nothing over this much of the ru
 class Trainer(nn.Module):
     """Holds all that training changes."""
 
-    def __init__(self, faces: list[Face], size: str, device: torch.device) -> None:
+    def __init__(self, faces: list[Face], size: str, device: torch.device, rate: float = 1) -> None:
         super().__init__()
-        self.device = device
+        self.device, self._rate = device, rate
         self.network = Network(size)
         self.objective = Objective(faces)
         self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -39,7 +39,7 @@ class Trainer(nn.Module):
 
     def step(self, batch: Batch, number: int, progress: float) -> dict[str, float]:
         """Learn from the `number`th batch, `progress` of the way through the run."""
-        factor = min((number + 1) / WARM_UP_STEPS, 1, (1 - progress) / DECAY_SHARE)
+        factor = self._rate * min((number + 1) / WARM_UP_STEPS, 1, (1 - progress) / DECAY_SHARE)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
             heads = self.network(batch.strips)
         losses = self.objective(heads, batch)

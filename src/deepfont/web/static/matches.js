@@ -57,9 +57,17 @@ function facts({ license, stands_in_for: originals, same_design: twins }) {
   ].filter(Boolean).join(" · ");
 }
 
-function css({ family, weight, italic }) {
+function css({ family, style, weight, italic }) {
   const quoted = family.replace(/["\\<\p{Cc}]/gu, (c) => `\\${c.codePointAt(0).toString(16)} `);
-  return `font-family: "${quoted}";\nfont-weight: ${weight ?? 400};\nfont-style: ${italic ? "italic" : "normal"};`;
+  const [, degree, width] = /\b(Ultra|Extra|Semi)?(Condensed|Expanded)\b/.exec(style) ?? [];
+  const [, size] = /\b(\d+)pt\b/.exec(style) ?? [];
+  return [
+    `font-family: "${quoted}";`,
+    `font-weight: ${weight ?? 400};`,
+    `font-style: ${italic ? "italic" : "normal"};`,
+    width && `font-stretch: ${degree ? `${degree}-` : ""}${width};`.toLowerCase(),
+    size && `font-variation-settings: "opsz" ${size};`,
+  ].filter(Boolean).join("\n");
 }
 
 async function copy(text) {
