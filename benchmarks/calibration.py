@@ -27,7 +27,7 @@ from deepfont.matching.evidence import Evidence
 from deepfont.matching.glyphs import ALL_CAPITALS, GlyphMatcher
 from deepfont.matching.similarity import Scores
 
-LINES = 5000
+LINES = 10_000
 UNKNOWN_SHARE = 0.25  # of lines, whose font is taken to be in no catalog
 LOOKALIKE_SHARE = 0.1
 CACHE = Path("runs/encoder/font-cache")
@@ -82,7 +82,7 @@ def fit_scale(trials: list[Trial]) -> None:
         ]
         return float(-np.log(np.maximum(chances, 1e-4)).mean())
 
-    grid = itertools.product((13, 15, 18, 22, 26, 31, 37), (0.3, 0.45, 0.6))
+    grid = itertools.product((13, 15, 18, 22, 26, 31, 37), (0.2, 0.3, 0.45, 0.6))
     least = loss(*min(grid, key=lambda point: loss(*point)))
     scale, power = calibration.SCALE, calibration.STRENGTH_POWER
     print(f"SCALE, STRENGTH_POWER = {scale:.3f}, {power}  # log loss {least:.3f}")

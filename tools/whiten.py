@@ -27,7 +27,7 @@ from deepfont.training.encoder.network import GLYPH_DIMS, HEAD_CHANNELS
 from deepfont.training.encoder.trainer import Trainer
 
 LINES = 2000
-CUT_SHARE = 0.4  # of the variation; more helps with other cuts, and costs on scans
+CUT_SHARE = 0.25  # of the variation; more helps with other cuts, and costs on scans
 RIDGE = 0.1  # of the mean variance, or the quietest directions would be mostly rounding
 REDRAWN, SAME = 0.7, 0.985  # cosines outside which a cut says nothing about small changes
 

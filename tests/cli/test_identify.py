@@ -20,7 +20,8 @@ def test_the_table_says_what_it_is_and_where_to_get_it(run, line):
         assert words in result.stdout
 
 
-def test_a_record_has_the_documented_fields(run, line):
+def test_a_record_has_the_documented_fields(run, draw, tmp_path):
+    draw("Roboto-Black").save(line := tmp_path / "line.png")
     record = json.loads(run("identify", "--jsonl", "--top", 2, line).stdout)
     assert list(record)[:6] == ["path", "page", "width", "height", "error", "fonts"]
     (font,) = record["fonts"]

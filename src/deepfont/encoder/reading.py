@@ -47,12 +47,11 @@ def read_line(encoder: Encoder, crop: Crop, *, sure_of_ink: bool = False) -> Rea
         reading = _read(encoder, crop.ink, Frame.around(box))
         if reading.columns.inverted and not sure_of_ink:
             reading = _read(encoder, cv2.bitwise_not(crop.ink), reading.frame)
-        if reading.columns.upside_down:
-            reading = _read(encoder, reading.ink, reading.frame.turned())
+        reading = _upright(encoder, reading)
         for _ in range(MOST_REFRAMES):
             if not (frame := _better_frame(reading)):
                 break
-            reframed = _read(encoder, reading.ink, frame)
+            reframed = _upright(encoder, _read(encoder, reading.ink, frame))
             if reframed.columns.clarity < reading.columns.clarity - WORSE:
                 break
             reading = reframed
@@ -63,6 +62,14 @@ def read_line(encoder: Encoder, crop: Crop, *, sure_of_ink: bool = False) -> Rea
 
 def _read(encoder: Encoder, ink: Gray, frame: Frame) -> Reading:
     return Reading(encoder(frame.cut(ink, ground_level(ink))), frame, ink)
+
+
+def _upright(encoder: Encoder, reading: Reading) -> Reading:
+    """Turn a line that looks upside down, unless it then looks more so, as a steep one may."""
+    if not reading.columns.upside_down:
+        return reading
+    turned = _read(encoder, reading.ink, reading.frame.turned())
+    return min(reading, turned, key=lambda way: way.columns.flips[:, 0].mean())
 
 
 def _better_frame(reading: Reading) -> Frame | None:

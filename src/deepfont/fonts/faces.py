@@ -50,6 +50,8 @@ class Family(NamedTuple):
     """Families with the same Latin letters that the catalog leaves out."""
     stands_in_for: tuple[str, ...] = ()
     """Commercial faces that this family is a clone of, or was drawn to replace."""
+    other_script: bool = False
+    """Whether it is used mainly for another script, such as Arabic or Thai."""
 
 
 @dataclass(frozen=True, slots=True)

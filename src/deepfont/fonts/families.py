@@ -13,8 +13,8 @@ def known_families() -> dict[str, Family]:
     with (DATA / "families.csv").open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     return {
-        name: Family(license_, url, float(popularity), *map(_names, lists))
-        for name, license_, url, popularity, *lists in rows
+        name: Family(license_, url, float(popularity), *map(_names, lists), bool(other))
+        for name, license_, url, popularity, *lists, other in rows
     }
 
 

@@ -13,14 +13,19 @@ from deepfont.matching.similarity import Scores
 from deepfont.results import Verdict
 
 # A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
-SCALE, STRENGTH_POWER = 3.975, 0.3
+SCALE, STRENGTH_POWER = 8.309, 0.2
 NOISE = 0.02  # the distance that even two clean drawings of one face have
 # For `known_features`.
-KNOWN_WEIGHTS = (-4.697, -4.414, 4.165, -0.008, -4.837, -1.189, -0.48, -2.681, 0.277)
+KNOWN_WEIGHTS = (
+    *(1.539, -8.199, 2.415, 0.169, 0.827, 0.518),
+    *(-2.119, 1.561, -0.604, -5.783, -0.162, -0.038, 0.478),
+)
 CROWD, FAR = 25, 0.4  # the rank of a face that is surely wrong, and the most that it can lag
+CLOSEST = 0.007  # of a line to its face; the fitted curve turns back for nearer ones
 POPULARITY_FLOOR = 300  # downloads a month; counts under this say nothing about use in print
 POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloads do
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
+OTHER_SCRIPT_ODDS = 0.4  # Latin text is seldom in such a family, whose Latin is often borrowed
 CUT_ODDS = 0.15  # another width, optical size or release, against the first of its weight and slope
 CONFIDENT, LIKELY = 0.93, 0.5
 
@@ -31,12 +36,17 @@ def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
     firsts: dict[tuple[str, int | None, bool | None], int] = {}
     first = [firsts.setdefault((f.family, f.weight, f.italic), n) == n for n, f in enumerate(faces)]
     odds = {
-        name: (POPULARITY_FLOOR + families[name].popularity) ** POPULARITY_POWER / size**0.5
+        name: _family_odds(families[name]) / size**0.5
         for name, size in Counter(name for name, *_ in firsts).items()
     }
     priors = np.array([odds[face.family] for face in faces]) * np.where(usual, USUAL_STYLE_ODDS, 1)
     priors *= np.where(first, 1, CUT_ODDS)
     return np.asarray(np.log(priors / priors.sum()), np.float32)
+
+
+def _family_odds(family: Family) -> float:
+    odds: float = (POPULARITY_FLOOR + family.popularity) ** POPULARITY_POWER
+    return odds * OTHER_SCRIPT_ODDS if family.other_script else odds
 
 
 def favored_priors(priors: Floats, faces: Sequence[int]) -> Floats:
@@ -71,11 +81,12 @@ def known_features(scores: Scores, evidence: Evidence, prior: float) -> list[flo
     similarity = scores.similarity
     near = np.sort(similarity[similarity > similarity.max() - FAR])[::-1][:CROWD].tolist()
     gap, crowd = (
-        math.log(max(1 - value, 0.002) / 0.05)
+        math.log(max(1 - value, CLOSEST) / 0.05)
         for value in (near[0], near[-1] if len(near) == CROWD else near[0] - FAR)
     )
     letters, clarity = math.log(scores.strength / 300), math.log(evidence.sharpness / 50)
-    return [1, gap, crowd, letters, clarity, gap * crowd, gap * letters, gap * clarity, prior + 7]
+    plain = [1, gap, crowd, letters, clarity, prior + 7]
+    return [*plain, *(gap * feature for feature in plain[1:]), (prior + 7) ** 2, max(prior + 4, 0)]
 
 
 def known_probability(scores: Scores, evidence: Evidence, prior: float) -> float:

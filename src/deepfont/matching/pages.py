@@ -12,6 +12,7 @@ from deepfont.matching.placing import Run
 LARGEST_CROP = 1_500_000  # pixels; a larger picture is always searched for lines
 FILLS_ITS_BAND = 0.6  # a line that is less of its band's height may share it with others
 STEEPEST_LONE_LINE = 4  # degrees; a steeper band may hold several lines
+STEEPEST_REFRAMED = 15  # degrees; a steeper line is better framed by the detector
 LETTERS_A_HEIGHT = 0.35  # of a line's length; even wide, spaced capitals have more
 SLIM, TALLEST_STUBBY_LINE = 4, 100  # a band that is neither slim nor low may be a paragraph
 FEW_LINES = 8  # more, if they are level, are a document, whose pooled letters need no second look
@@ -41,7 +42,7 @@ def _find_and_read(engine: Engine[Any], pixels: Pixels) -> list[list[Run]]:
     from deepfont.imaging.detection import find_lines
 
     frames = find_lines(pixels)
-    if _legible(lone) and len(frames) < 2:
+    if _legible(lone) and len(frames) < 2 and all(_tilt(f) < STEEPEST_REFRAMED for f in frames):
         return [lone]
     if lines := list(_read_lines(engine, pixels, frames)):
         return _in_order(lines)
@@ -87,12 +88,17 @@ def _fills(run: Run, band: Box) -> bool:
     return level and slim and run.sighting.frame.height > FILLS_ITS_BAND * height
 
 
+def _tilt(frame: Frame) -> float:
+    """Return the degrees by which a frame is off level, or off plumb."""
+    return abs((frame.angle + 45) % 90 - 45)
+
+
 def _read_lines(engine: Engine[Any], pixels: Pixels, frames: list[Frame]) -> Iterator[list[Run]]:
     """Read each frame the way up that the first, and longest, one at its angle proved to be."""
     turns: dict[int, bool] = {}
     for frame in frames:
         way = round(frame.angle / 45)
-        tilted = abs((frame.angle + 45) % 90 - 45) > STEEPEST_LONE_LINE
+        tilted = _tilt(frame) > STEEPEST_LONE_LINE
         facing = frame.turned() if turns.get(way) else frame
         if sightings := engine.read(
             Crop(facing.cut(pixels)), closely=len(frames) <= FEW_LINES or tilted

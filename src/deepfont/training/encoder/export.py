@@ -23,8 +23,6 @@ from deepfont.fonts.faces import FontSet
 from deepfont.training.encoder.batches import Batches, sample_plan
 from deepfont.training.encoder.network import HEIGHT, Network
 
-STRIPS_A_RANGE = 3  # a layer's range is the mean of its ranges over this many strips
-
 
 class _WithProbabilities(nn.Module):
     def __init__(self, network: Network) -> None:
@@ -41,9 +39,7 @@ class _WithProbabilities(nn.Module):
 
 class _Samples(CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, strips: Tensor) -> None:
-        self._feeds = (
-            {"strips": part.numpy()} for part in strips.chunk(len(strips) // STRIPS_A_RANGE)
-        )
+        self._feeds = ({"strips": strip.numpy()} for strip in strips.split(1))
 
     def get_next(self) -> dict[str, Any] | None:
         return next(self._feeds, None)
@@ -79,7 +75,7 @@ def export_encoder(network: Network, strips: Tensor, path: Path) -> None:
                 activation_type=QuantType.QUInt8,
                 per_channel=True,
                 reduce_range=True,  # or sums overflow on processors without VNNI
-                extra_options={"CalibMovingAverage": True},  # rare peaks are clipped
+                extra_options={"CalibMovingAverage": True},  # the strips' mean range
             )
         finally:
             logging.disable(logging.NOTSET)
