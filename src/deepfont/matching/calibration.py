@@ -13,12 +13,12 @@ from deepfont.matching.similarity import Scores
 from deepfont.results import Verdict
 
 # A line's letters share their blur and their size, so their evidence grows more slowly than a sum.
-SCALE, STRENGTH_POWER = 8.309, 0.2
+SCALE, STRENGTH_POWER = 4.697, 0.3
 NOISE = 0.02  # the distance that even two clean drawings of one face have
 # For `known_features`.
 KNOWN_WEIGHTS = (
-    *(1.539, -8.199, 2.415, 0.169, 0.827, 0.518),
-    *(-2.119, 1.561, -0.604, -5.783, -0.162, -0.038, 0.478),
+    *(1.897, -8.544, 2.289, 0.248, 1.202, 0.547),
+    *(-2.15, 1.709, -0.677, -6.015, -0.172, -0.025, 0.186),
 )
 CROWD, FAR = 25, 0.4  # the rank of a face that is surely wrong, and the most that it can lag
 CLOSEST = 0.007  # of a line to its face; the fitted curve turns back for nearer ones

@@ -17,8 +17,8 @@ from deepfont.matching.evidence import Evidence
 from deepfont.matching.glyphs import GlyphMatcher
 from deepfont.matching.pages import read_page
 
-AGREES = 0.8  # the cosine under which a letter differs from a face's, whatever the others do
-BEHIND = 0.1  # so does one that is this much nearer to another of the faces
+AGREES = 0.7  # the cosine under which a letter differs from a face's, whatever the others do
+BEHIND = 0.15  # so does one that is this much nearer to another of the faces
 WIDEST_LETTER = 0.65  # heights of the line, from a letter's middle to its side
 
 

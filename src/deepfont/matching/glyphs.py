@@ -33,9 +33,9 @@ from deepfont.matching.runs import split_faces, split_scripts
 from deepfont.matching.similarity import Comparer, Scores
 
 ALL_CAPITALS = 0.85  # not 1, since "O", "S" and "V" are also read as lowercase
-WELL_FITTED = 0.935  # a line with no face this similar gets a second look
+WELL_FITTED = 0.88  # a line with no face this similar gets a second look
 # Under this, the ink may be something else: the fill within an outline, or white on many colors.
-ILL_FITTED, BETTER_INK = 0.87, 0.02
+ILL_FITTED, BETTER_INK = 0.82, 0.02
 SHADOWED = -1000.0  # the log prior of a face that the user has a copy of
 
 

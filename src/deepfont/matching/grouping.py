@@ -7,13 +7,13 @@ import numpy as np
 from deepfont.matching.engine import Group, Ranking, Sighting
 from deepfont.matching.evidence import Evidence
 
-LIKE_LETTERS = 0.9  # the cosine between two runs' letters that joins fonts in no catalog
-UNLIKE_LETTERS = 0.72
+LIKE_LETTERS = 0.84  # the cosine between two runs' letters that joins fonts in no catalog
+UNLIKE_LETTERS = 0.55
 FEWEST_SHARED = 3  # different letters, for that cosine to count
 FAMILIAR_ODDS = 6.0  # log odds for a face that is already on the page, against a new one
-CLOSE_ENOUGH = 0.77  # the similarity under which a face does not explain a run at all
-IN_CATALOG = 0.92  # the similarity over which a run's font is probably in the catalog
-LONE_LETTER = 0.965  # the same for one letter, which some face or other always resembles
+CLOSE_ENOUGH = 0.63  # the similarity under which a face does not explain a run at all
+IN_CATALOG = 0.87  # the similarity over which a run's font is probably in the catalog
+LONE_LETTER = 0.945  # the same for one letter, which some face or other always resembles
 FEWEST_LETTERS = 2.5  # fewer, if they are like nothing else on the page, are marks or icons
 SHORTEST_FOREIGN = 1.7  # heights of a run in another script; two CJK characters are longer
 

@@ -11,10 +11,10 @@ from deepfont.encoder.words import Span
 from deepfont.imaging.pixels import Floats
 from deepfont.matching.evidence import Evidence
 
-WELL_EXPLAINED = 0.9  # the cosine between a word and a face, over which no other face is sought
+WELL_EXPLAINED = 0.86  # the cosine between a word and a face, over which no other face is sought
 MOST_OTHER_FACES = 4
 # In log odds. Some face always fits one word a little better than the line's own does.
-SWITCH_COST, LETTER_COST = 3.5, 1.1
+SWITCH_COST, LETTER_COST = 3.5, 1.5
 MISFIT_COST = 0.5  # more so if neither fits, as when the font is in no catalog
 OTHER_SCRIPT_ODDS = 3.0  # mean log odds, for a word to be in another script than its line
 SHORTEST_OTHER_WORD = 20  # columns; fewer letters may belong to several scripts
