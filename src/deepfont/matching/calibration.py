@@ -27,7 +27,7 @@ POPULARITY_POWER = 0.5  # pictures come from a wider range of fonts than downloa
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold, against any other face of the family
 OTHER_SCRIPT_ODDS = 0.4  # Latin text is seldom in such a family, whose Latin is often borrowed
 CUT_ODDS = 0.15  # another width, optical size or release, against the first of its weight and slope
-CONFIDENT, LIKELY = 0.93, 0.5
+CONFIDENT, LIKELY = 0.92, 0.5
 
 
 def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
