@@ -13,8 +13,10 @@ def known_families() -> dict[str, Family]:
     with (DATA / "families.csv").open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)
     return {
-        name: Family(license_, url, float(popularity), *map(_names, lists), bool(other))
-        for name, license_, url, popularity, *lists, other in rows
+        name: Family(
+            license_, url, float(uses), _names(twins), _names(aliases), _names(clones), bool(other)
+        )
+        for name, license_, url, uses, twins, aliases, clones, other in rows
     }
 
 

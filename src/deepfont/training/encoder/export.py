@@ -39,7 +39,7 @@ class _WithProbabilities(nn.Module):
 
 class _Samples(CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, strips: Tensor) -> None:
-        self._feeds = ({"strips": strip.numpy()} for strip in strips.split(1))
+        self._feeds = ({"strips": strip[None]} for strip in strips.numpy())
 
     def get_next(self) -> dict[str, Any] | None:
         return next(self._feeds, None)
