@@ -46,7 +46,7 @@ from deepfont.report.progress import say
     "--rate",
     type=click.FloatRange(min=0, max=10, min_open=True),
     default=1.0,
-    help="Multiplies the learning rates. About 0.1 refines weights that are already good.",
+    help="Multiplies the learning rates. A lower one disturbs earlier weights less.",
 )
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), help="[default: cuda if present]")
 @click.option("--workers", type=click.IntRange(min=0), help="Processes that draw the samples.")
