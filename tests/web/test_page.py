@@ -1,7 +1,12 @@
-"""The page, in headless Chromium."""
+"""The page, in headless Chromium.
+
+Keys, the clipboard and drops go through the browser's own input. `fill` and events made by a script
+would pass even if the page cancelled every key press.
+"""
 
 import io
 import os
+import re
 import shutil
 
 import pytest
@@ -49,10 +54,48 @@ def names(page, font):
     expect(page.locator("#verdict strong")).to_have_text(font)
 
 
+def retype(page, text):
+    page.click("#sample")
+    page.keyboard.press("ControlOrMeta+A")
+    page.keyboard.press("Delete")
+    page.keyboard.type(text)
+
+
+def tab_to(page, selector, key="Tab"):
+    target = page.locator(selector)
+    for _ in range(20):
+        page.keyboard.press(key)
+        if target.evaluate("target => target === document.activeElement"):
+            return
+    pytest.fail(f"{key} does not reach {selector}")
+
+
+def copy(page, image, text=None):
+    """Put an image on the browser's clipboard, alone or with some text."""
+    image.save(file := io.BytesIO(), "PNG")
+    page.evaluate(
+        """([bytes, text]) => navigator.clipboard.write([new ClipboardItem({
+            "image/png": new Blob([new Uint8Array(bytes)], {type: "image/png"}),
+            ...(text && {"text/plain": text}),
+        })])""",
+        [list(file.getvalue()), text],
+    )
+
+
+def drop(page, selector, **data):
+    """Drag files or items in from another program."""
+    box = page.locator(selector).bounding_box()
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    data = {"items": [], "dragOperationsMask": 1, **data}
+    session = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "data": data, **place})
+
+
 def test_upload_then_select_lines_by_mouse_and_by_keyboard(page, article):
     upload(page, article[0])
     expect(page.locator("#status")).to_have_text("4 fonts found")
-    page.get_by_role("button", name="three hundred guests, in").click()
+    page.get_by_role("button", name="three hundred guests: Caladea Bold").click()
     names(page, "Caladea Bold")
     expect(page.locator("#sample")).to_have_value("three hundred guests")
     page.keyboard.press("ArrowRight")
@@ -87,7 +130,7 @@ def test_an_own_font_is_matched_and_previewed_and_its_name_stays_text(page, font
     )
     best = page.locator(".match").first
     expect(best.locator(".family")).to_have_text(family)
-    page.fill("#sample", "Handgloves")
+    retype(page, "Handgloves")
     expect(best.locator(".sample")).to_have_text("Handgloves")
     best.get_by_text("Copy CSS").click()
     expect(best).to_contain_text("Copied.")
@@ -146,21 +189,66 @@ def test_bad_files_show_their_cause_and_an_empty_one_says_so(page, draw):
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
-@pytest.mark.parametrize(
-    "event",
-    [
-        "new ClipboardEvent('paste', {clipboardData: data})",
-        "new DragEvent('drop', {dataTransfer: data})",
-    ],
-)
-def test_an_image_can_be_pasted_or_dropped(page, draw, event):
-    draw("Roboto-Bold").save(file := io.BytesIO(), "PNG")
-    page.evaluate(
-        f"""bytes => {{
-            const data = new DataTransfer();
-            data.items.add(new File([new Uint8Array(bytes)], "image.png"));
-            document.dispatchEvent({event});
-        }}""",
-        list(file.getvalue()),
-    )
+def test_an_image_can_be_pasted(page, draw):
+    copy(page, image=draw("Roboto-Bold"))
+    page.keyboard.press("ControlOrMeta+V")
     names(page, "Roboto Bold")
+    page.click("#sample")
+    copy(page, image=draw())
+    page.keyboard.press("ControlOrMeta+V")
+    names(page, "Caladea Regular")
+
+
+def test_an_image_can_be_dropped(page, draw, tmp_path):
+    draw("Roboto-Bold").save(path := tmp_path / "line.png")
+    drop(page, "#start", files=[str(path)])
+    names(page, "Roboto Bold")
+
+
+def test_the_sample_takes_typed_pasted_and_dropped_text(page, draw):
+    upload(page, draw())
+    sample = page.locator("#sample")
+    retype(page, "Handglovez")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("s ")
+    expect(sample).to_have_value("Handgloves ")
+    sent = []
+    page.on("request", lambda request: sent.append(request.url))
+    copy(page, text="and Zoë", image=draw("Roboto-Bold"))  # as a word processor copies
+    page.keyboard.press("ControlOrMeta+V")
+    expect(sample).to_have_value("Handgloves and Zoë")
+    retype(page, "")
+    drop(page, "#sample", items=[{"mimeType": "text/plain", "data": "Dropped"}])
+    expect(sample).to_have_value("Dropped")
+    assert not any("/v1/identify" in address for address in sent)
+
+
+def test_the_page_works_with_the_keyboard_alone(page, article, tmp_path):
+    article[0].save(path := tmp_path / "article.png")
+    with page.expect_file_chooser() as chooser:
+        tab_to(page, "#open")
+        page.keyboard.press("Enter")
+    chooser.value.set_files(path)
+    expect(page.locator("#status")).to_have_text("4 fonts found")
+    tab_to(page, "#fonts button:text-is('Caladea Italic')")
+    page.keyboard.press("Space")
+    names(page, "Caladea Italic")
+    tab_to(page, "#boxes [aria-pressed=true]", key="Shift+Tab")
+    page.keyboard.press("Control+ArrowLeft")  # This is the browser's, and moves nothing.
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#sample")).to_have_value("playing the")
+    tab_to(page, ".match:first-child .copy")
+    page.keyboard.press("Enter")
+    expect(page.locator(".match").first).to_contain_text("Copied.")
+    retype(page, "")
+    page.keyboard.press("ControlOrMeta+V")
+    expect(page.locator("#sample")).to_have_value(re.compile('^font-family: "Caladea";'))
+
+
+def test_no_font_is_named_for_another_script(page, draw):
+    upload(page, draw("DejaVuSans", "Съешь ещё этих мягких булок"))
+    expect(page.locator("#verdict")).to_contain_text("cannot be named")
+    line = page.locator("#boxes button")
+    expect(line).to_have_attribute("title", "Text: Another script")
+    expect(line).to_have_accessible_name("Text: Another script")
+    expect(page.locator(".match")).to_have_count(0)

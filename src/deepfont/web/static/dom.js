@@ -10,6 +10,14 @@ export function element(tag, properties = {}, ...children) {
 
 export const faceName = (face) => [face.family, face.style].filter(Boolean).join(" ");
 
+export const isLatin = (font) => [null, "latin"].includes(font.lines[0].script);
+
+// What a font's button and its lines' tooltips call it.
+export function fontLabel(font) {
+  if (!isLatin(font)) return "Another script";
+  return `${font.verdict === "closest" ? "Like " : ""}${faceName(font.matches[0])}`;
+}
+
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 // The plot's colors, which show on most pictures.

@@ -100,18 +100,31 @@ for (const button of document.querySelectorAll("[data-example]")) {
   };
 }
 
-document.onpaste = (event) => take(event.clipboardData.files);
-document.onkeydown = (event) => event.key === "Escape" && shown?.region && byId("whole").click();
-document.ondragover = (event) => {
-  event.preventDefault();
-  body.classList.toggle("dropping", event.dataTransfer.types.includes("Files"));
-};
-document.ondragleave = (event) => event.relatedTarget || body.classList.remove("dropping");
-document.ondrop = (event) => {
-  event.preventDefault();
+// Text that is pasted or dropped into a field is the browser's to insert. Word processors copy a
+// picture of the text along with it, which must not replace the image.
+const isForField = (event, data) => event.target instanceof HTMLInputElement && data.types.includes("text/plain");
+
+// These are listeners because a handler such as `onkeydown` cancels its event by returning false.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && shown?.region) byId("whole").click();
+});
+document.addEventListener("paste", (event) => {
+  if (!isForField(event, event.clipboardData)) take(event.clipboardData.files);
+});
+document.addEventListener("dragover", (event) => {
+  const hasFiles = event.dataTransfer.types.includes("Files");
+  if (hasFiles || !isForField(event, event.dataTransfer)) event.preventDefault();
+  body.classList.toggle("dropping", hasFiles);
+});
+document.addEventListener("dragleave", (event) => {
+  if (!event.relatedTarget) body.classList.remove("dropping");
+});
+document.addEventListener("drop", (event) => {
   body.classList.remove("dropping");
+  if (!event.dataTransfer.files.length && isForField(event, event.dataTransfer)) return;
+  event.preventDefault();
   take(event.dataTransfer.files);
-};
+});
 
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
 byId("theme").onclick = () => {

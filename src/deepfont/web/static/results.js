@@ -1,21 +1,18 @@
 // The fonts of one result, and the verdict on the one that is selected.
 
 import * as api from "./api.js";
-import { byId, count, element, faceName, mark } from "./dom.js";
+import { byId, count, element, faceName, fontLabel, isLatin, mark } from "./dom.js";
 import { showMatches } from "./matches.js";
 import { drawCrop, highlight, showLines } from "./stage.js";
 
-const isLatin = (font) => [null, "latin"].includes(font.lines[0].script);
 const longest = (font) => font.lines.reduce((a, b) => (b.text.length > a.text.length ? b : a));
 let typed = false; // the user's own sample text outlasts a change of line
 byId("sample").addEventListener("input", () => (typed = byId("sample").value !== ""));
 
 export function showResult(file, result, region) {
-  const chips = result.fonts.map((font, number) => {
-    const name = faceName(font.matches[0]);
-    const label = !isLatin(font) ? "Another script" : font.verdict === "closest" ? `Like ${name}` : name;
-    return mark(element("button", { onclick: () => select(font, longest(font)) }, label), number);
-  });
+  const chips = result.fonts.map((font, number) =>
+    mark(element("button", { onclick: () => select(font, longest(font)) }, fontLabel(font)), number),
+  );
   const found = result.fonts.length ? count(result.fonts.length, "font") : "No text";
   byId("status").textContent = `${found} ${region ? "in your box" : "found"}`;
   byId("fonts").replaceChildren(...chips);
@@ -46,7 +43,7 @@ function verdict(font) {
   return {
     confident: ["This is ", name, "."],
     likely: ["This is probably ", name, ", though other fonts could look like this."],
-    closest: ["This font is probably not in the catalog. The nearest is ", name, "."],
+    closest: ["No font in the catalog fits this well. The nearest is ", name, "."],
   }[font.verdict];
 }
 

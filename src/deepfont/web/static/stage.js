@@ -1,6 +1,6 @@
 // The image, with a button on each line of text, and the box that can be dragged over it.
 
-import { byId, element, faceName, mark } from "./dom.js";
+import { byId, element, fontLabel, mark } from "./dom.js";
 
 const SMALLEST_DRAG = 8; // pixels on the screen; less is a click
 const [stage, picture, boxes, drag] = ["stage", "picture", "boxes", "drag"].map(byId);
@@ -33,7 +33,7 @@ export function showLines(result, region, select) {
   size = result;
   runs = result.fonts.flatMap((font, number) =>
     font.lines.map((line) => {
-      const ariaLabel = `${line.text || "Text"}, in ${faceName(font.matches[0])}`;
+      const ariaLabel = `${line.text || "Text"}: ${fontLabel(font)}`;
       const button = element("button", { ariaLabel, title: ariaLabel, onclick: () => select(font, line) });
       place(mark(button, number), line.box);
       return { font, line, button };
@@ -72,7 +72,7 @@ export function drawCrop(canvas, { box: [left, top, right, bottom], angle, size_
 
 boxes.onkeydown = (event) => {
   const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-  if (!step) return;
+  if (!step || event.altKey || event.ctrlKey || event.metaKey) return; // Alt+Left goes back a page.
   event.preventDefault();
   const next = runs.at((runs.findIndex((run) => run.button === event.target) + step) % runs.length);
   next.button.focus();
