@@ -27,7 +27,7 @@ from deepfont.matching.lookup import glyphs_by_name, glyphs_in_file
 from deepfont.matching.models import open_engine
 from deepfont.matching.pages import read_boxes, read_page
 from deepfont.matching.placing import Run, by_prominence, join_neighbors, to_line
-from deepfont.results import Font, Result, Similar
+from deepfont.results import NAMED_SCRIPTS, Font, Result, Similar
 
 
 class FontIdentifier:
@@ -178,14 +178,14 @@ class FontIdentifier:
         return replace(found, dpi=page.dpi, embedded_fonts=page.embedded_fonts)
 
     def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:
-        latin = runs[0].sighting.script in ("latin", None)
+        latin = runs[0].sighting.script in NAMED_SCRIPTS
         probabilities = softmax(ranking.log_odds) * (ranking.known if latin else 1e-6)
         ranked = self._designs.rank(probabilities, top, capitals=ranking.capitals)
         best, face = ranked[0]
+        calibrated = isinstance(self.engine, GlyphMatcher)
+        offered = self._designs.offered_share(probabilities) if calibrated else None
         return Font(
-            verdict(
-                best.probability, self._designs.offered_share(probabilities), ranking.surely_latin
-            ),
+            verdict(best.probability, offered, ranking.surely_latin),
             tuple(match for match, _ in ranked),
             tuple(to_line(page, run, self.engine.em_scale(face)) for run in join_neighbors(runs)),
         )

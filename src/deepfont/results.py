@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Verdict = Literal["confident", "likely", "closest"]
+NAMED_SCRIPTS = ("latin", None)
+"""The values of `Line.script` for which a font can be named."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,15 +114,18 @@ class Result:
 
     @classmethod
     def from_dict(cls, record: dict[str, Any]) -> "Result":
-        """Make a result from its record, also after a trip through JSON."""
+        """Make a result from its record, also after a trip through JSON.
+
+        Fields that this release does not know, such as a later release's, are left out.
+        """
         result: Result = _build(cls, record)
         return result
 
 
-def _build(kind: type, record: dict[str, Any]) -> Any:
+def _build(kind: Any, record: dict[str, Any]) -> Any:
     parts = {"fonts": Font, "matches": Match, "lines": Line, "words": Word}
-    fields = dict(record)
-    for name, value in record.items():
+    fields = {name: value for name, value in record.items() if name in kind.__dataclass_fields__}
+    for name, value in fields.items():
         if isinstance(value, list | tuple):
             fields[name] = tuple(_build(parts[name], v) if name in parts else v for v in value)
     return kind(**fields)

@@ -97,8 +97,12 @@ def known_probability(scores: Scores, evidence: Evidence, prior: float) -> float
     return 0.5 + 0.5 * math.tanh(odds / 2)
 
 
-def verdict(probability: float, offered: float, surely_latin: bool) -> Verdict:
-    """Judge by the best match's probability, and by that of all the fonts on offer together."""
-    if offered < LIKELY:
+def verdict(probability: float, offered: float | None, surely_latin: bool) -> Verdict:
+    """Judge by the best match's probability, and by that of all the fonts on offer together.
+
+    `offered` is None for a classifier. Its probabilities add up to 1 whatever the text is set in,
+    so only the best match's own says anything.
+    """
+    if (probability if offered is None else offered) < LIKELY:
         return "closest"
     return "confident" if probability >= CONFIDENT and surely_latin else "likely"
