@@ -27,6 +27,7 @@ from deepfont.report.hocr import as_hocr
 from deepfont.report.journal import Journal
 from deepfont.report.progress import say
 from deepfont.report.records import Record, as_csv, as_json, as_jsonl
+from deepfont.report.text import printable
 from deepfont.results import Result
 
 TEXT_FORMATS = {"json": as_json, "jsonl": as_jsonl, "csv": as_csv, "hocr": as_hocr}
@@ -138,5 +139,7 @@ def _print(results: Iterable[Result], kind: str) -> None:
         print_tables(results)
         return
     for text in TEXT_FORMATS[kind](result.to_dict() for result in results):
+        if sys.stdout.isatty():  # CSV keeps a path's control characters.
+            text = "\n".join(map(printable, text.split("\n")))
         sys.stdout.buffer.write(text.encode())
         sys.stdout.buffer.flush()

@@ -1,12 +1,15 @@
 """Results as hOCR 1.2, with each word's font and size."""
 
+import os
+import string
+import sys
 from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
+from urllib.parse import quote
 
 from deepfont.fonts.faces import POINTS_AN_INCH, Face
-from deepfont.report.records import Record, runs_in_order
-from deepfont.report.text import printable
+from deepfont.report.records import Record, best_match, runs_in_order
 
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE html>
@@ -21,17 +24,23 @@ HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 CSS_DPI = 96  # for the points of an image that states no resolution
 BOLD = 600
+UNQUOTED = "".join(c for c in " " + string.punctuation if c not in '";%')
 
 
 def as_hocr(records: Iterable[Record]) -> Iterator[str]:
     """Yield one document, with a page for each record that has no error."""
     yield HEAD
+    ppageno = -1
     for number, record in enumerate((r for r in records if not r["error"]), 1):
         dpi, box = record["dpi"] or CSS_DPI, (0, 0, record["width"], record["height"])
+        # It must be unique, so the pages of a second file count on from those of the first.
+        ppageno = max(ppageno + 1, record["page"] - 1)
         title = (
-            f"image {_quoted(record['path'])}; {_bbox([box])}; "
-            f"ppageno {record['page'] - 1}; scan_res {dpi:.0f} {dpi:.0f}"
+            f"image {_quoted(record['path'].replace(os.sep, '/'))}; {_bbox([box])}; "
+            f"ppageno {ppageno}; scan_res {dpi:.0f} {dpi:.0f}"
         )
+        if record["pages"] > 1:
+            title += f"; x_page {record['page']}"
         rows = groupby(runs_in_order(record), key=lambda run: run[0]["row"])
         lines = (_line([run[:2] for run in runs], dpi) for _, runs in rows)
         opening = f'<div class="ocr_page" id="page_{number}" title="{escape(title)}">'
@@ -42,15 +51,16 @@ def as_hocr(records: Iterable[Record]) -> Iterator[str]:
 def _line(runs: list[tuple[Record, Record]], dpi: float) -> str:
     words = []
     for line, font in runs:
-        best = font["matches"][0]
-        facts = f"; x_font {_quoted(Face(best['family'], best['style']).name)}"
+        best = best_match(font)
+        facts = f"; x_font {_quoted(Face(best['family'], best['style']).name)}" if best else ""
         if line["size_px"]:
             facts += f"; x_fsize {round(line['size_px'] * POINTS_AN_INCH / dpi)}"
         facts += f"; x_verdict {font['verdict']}"
+        bold = (best.get("weight") or 0) >= BOLD
         for word in line["words"] or [line]:
             text = escape(word["text"])
-            text = f"<em>{text}</em>" if best["italic"] and text else text
-            text = f"<strong>{text}</strong>" if (best["weight"] or 0) >= BOLD and text else text
+            text = f"<em>{text}</em>" if best.get("italic") and text else text
+            text = f"<strong>{text}</strong>" if bold and text else text
             title = escape(_bbox([word["box"]]) + facts)
             words.append(f'<span class="ocrx_word" title="{title}">{text}</span>')
     title, angle = _bbox(line["box"] for line, _ in runs), round(runs[0][0]["angle"])
@@ -64,5 +74,5 @@ def _bbox(boxes: Iterable[Iterable[int]]) -> str:
 
 
 def _quoted(name: str) -> str:
-    """Quote a name. hOCR has no escapes, so what would end a property is percent-encoded."""
-    return '"' + printable(name).replace('"', "%22").replace(";", "%3B") + '"'
+    """Quote a name. hOCR's strings are ASCII and have no escapes, so we use those of a URL."""
+    return f'"{quote(name, UNQUOTED, errors=sys.getfilesystemencodeerrors())}"'

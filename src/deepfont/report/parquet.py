@@ -10,6 +10,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from deepfont.report.records import Record
+from deepfont.report.text import encodable
 from deepfont.results import Result
 
 ROWS_A_GROUP = 2000
@@ -21,8 +22,8 @@ def write_parquet(records: Iterable[Record], path: Path) -> None:
     schema, rest = pa.schema(_arrow_type(Result)), iter(records)
     with path.open("wb") as file, parquet.ParquetWriter(file, schema, compression="zstd") as writer:
         while group := list(islice(rest, ROWS_A_GROUP)):
-            for record in group:  # a file's name need not be valid Unicode, but Arrow's text must
-                record["path"] = record["path"].encode(errors="backslashreplace").decode()
+            for record in group:
+                record["path"] = encodable(record["path"])
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 

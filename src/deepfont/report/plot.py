@@ -15,7 +15,7 @@ from deepfont.imaging.frames import Box
 from deepfont.imaging.loading import ImageSource
 from deepfont.imaging.pixels import resize
 from deepfont.report.text import printable
-from deepfont.results import Result
+from deepfont.results import NAMED_SCRIPTS, Result
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 COLORS = "#d6246e", "#1f6fd6", "#0b8a5b", "#c25e00", "#7b3fd1", "#00808f", "#8a6d00", "#555a66"
@@ -37,7 +37,7 @@ def font_marks(result: Result) -> list[Mark]:
     for font, color in zip(result.fonts, cycle(COLORS)):
         best, script = font.matches[0], font.lines[0].script
         caption = f"{Face(best.family, best.style).name}: {best.probability:.0%}, {font.verdict}"
-        if script not in ("latin", None):
+        if script not in NAMED_SCRIPTS:
             caption = f"Not Latin letters ({script})"
         marks.append(Mark(caption, color, [line.box for line in font.lines]))
     return marks

@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from deepfont.report.text import printable
+from deepfont.report.text import encodable, printable
+from deepfont.results import NAMED_SCRIPTS
 
 Record = dict[str, Any]
 """What `Result.to_dict` returns."""
@@ -21,6 +23,8 @@ CSV_HEADS = (
     *("row", "left", "top", "right", "bottom", *LINE_COLUMNS),
     "embedded_fonts",
 )
+# Apostrophes before a formula count too, so that the one that we add can always be taken off again.
+FORMULA = re.compile(r"['\s]*[=+@-]")
 
 
 def as_jsonl(records: Iterable[Record]) -> Iterator[str]:
@@ -38,20 +42,21 @@ def as_json(records: Iterable[Record]) -> Iterator[str]:
 
 def as_csv(records: Iterable[Record]) -> Iterator[str]:
     """Yield a row for each run of text with its best match, or one for a page that has none."""
-    yield _csv_text([CSV_HEADS])
+    yield _csv_line(CSV_HEADS)
     for record in records:
         page = [record[name] for name in PAGE_COLUMNS]
         rows = [
             [
                 *(*page, number, font["verdict"]),
-                *(font["matches"][0][name] for name in MATCH_COLUMNS),
+                *(best_match(font).get(name) for name in MATCH_COLUMNS),
                 *(line["row"], *line["box"]),
                 *(line[name] for name in LINE_COLUMNS),
             ]
             for line, font, number in runs_in_order(record)
         ]
         blank = [*page, *[None] * (len(CSV_HEADS) - len(page) - 1)]
-        yield _csv_text([*row, "|".join(record["embedded_fonts"])] for row in rows or [blank])
+        embedded = "|".join(record["embedded_fonts"])
+        yield "".join(_csv_line([*row, embedded]) for row in rows or [blank])
 
 
 def runs_in_order(record: Record) -> list[tuple[Record, Record, int]]:
@@ -64,15 +69,23 @@ def runs_in_order(record: Record) -> list[tuple[Record, Record, int]]:
     return sorted(runs, key=lambda run: (run[0]["row"], run[0]["place"]))
 
 
-def _csv_text(rows: Iterable[Iterable[object]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return text.getvalue()
+def best_match(font: Record) -> Record:
+    """Return the font's first match, or an empty record if its script cannot be named."""
+    return font["matches"][0] if font["lines"][0]["script"] in NAMED_SCRIPTS else {}
+
+
+def _csv_line(row: Iterable[object]) -> str:
+    """Write one row. Its first cell, the path, is kept exact so that the file can be opened."""
+    path, *others = row
+    shown = (printable(value) if isinstance(value, str) else value for value in others)
+    # Older Pythons quote a carriage return only if rows end in one, so we change the end afterward.
+    csv.writer(text := io.StringIO()).writerow(map(_cell, (path, *shown)))
+    return text.getvalue().removesuffix("\r\n") + "\n"
 
 
 def _cell(value: object) -> object:
     """Keep text from being a formula in a spreadsheet."""
     if not isinstance(value, str):
         return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    text = encodable(value)
+    return f"'{text}" if FORMULA.match(text) else text

@@ -10,12 +10,12 @@ from rich.text import Text
 from deepfont.fonts.faces import Face
 from deepfont.report.table import print_table
 from deepfont.report.text import printable
-from deepfont.results import Font, Line, Match, Result, Similar
+from deepfont.results import NAMED_SCRIPTS, Font, Line, Match, Result, Similar
 
 VERDICTS = {
     "confident": ("confident", "green"),
     "likely": ("likely", "yellow"),
-    "closest": ("closest: probably not in the catalog, these are lookalikes", "red"),
+    "closest": ("closest: no font in the catalog fits well; these are lookalikes", "red"),
 }
 HEADS = "Family", "Style", "Probability", "Stands in for", "License"
 LEFT_COLUMNS = 0, 1, 3, 4
@@ -39,7 +39,7 @@ def print_tables(results: Iterable[Result]) -> None:
         for place, font in enumerate(result.fonts, 1):
             show(*(("\n", f"{place}. ") if several else (name, ": ")), _summary(font))
             details = _places(font) if several else []
-            if font.lines[0].script in ("latin", None):
+            if font.lines[0].script in NAMED_SCRIPTS:
                 likely = [m for m in font.matches if m.probability >= SMALLEST_LISTED]
                 matches = (likely or font.matches[:1]) if several else font.matches
                 print_table(HEADS, map(_cells, matches), left=LEFT_COLUMNS)
@@ -61,7 +61,7 @@ def print_similar(designs: Iterable[Similar]) -> None:
 def _summary(font: Font) -> Text:
     best, line = font.matches[0], _longest(font)
     name, (verdict, color) = Face(best.family, best.style).name, VERDICTS[font.verdict]
-    if line.script not in ("latin", None):
+    if line.script not in NAMED_SCRIPTS:
         name, verdict = f"{line.script} script", "not Latin letters, so its font cannot be named"
     size = f", {line.size_pt:.0f} pt" if line.size_pt else f", {line.size_px or 0:.0f} px"
     return Text.assemble(

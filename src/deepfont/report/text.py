@@ -1,6 +1,24 @@
 """Users' text, made safe to print."""
 
+import re
+
+# `str.isprintable` is too strict here. It also refuses the spaces, joiners and newer emoji that
+# ordinary file names have.
+UNSAFE = re.compile(
+    r"""[\x00-\x1f\x7f-\x9f]          # Control characters can steer a terminal.
+      | [\u2028\u2029]                # These end a line.
+      | [\u202a-\u202e\u2066-\u2069]  # These can reorder the rest of a line.
+      | [\ud800-\udfff]               # These stand for bytes of a file's name that are not UTF-8.
+    """,
+    re.VERBOSE,
+)
+
 
 def printable(text: str) -> str:
     """Spell out control characters, so that a file or font name cannot steer a terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def encodable(text: str) -> str:
+    """Spell out only what UTF-8 cannot hold. A file's name need not be valid Unicode."""
+    return text.encode(errors="backslashreplace").decode()
