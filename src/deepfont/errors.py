@@ -23,6 +23,10 @@ class DataError(DeepFontError):
     """A data set, word list or choice of fonts cannot be used."""
 
 
+class BoxError(DataError, ValueError):
+    """A box is not four numbers in the order left, top, right, bottom."""
+
+
 class DownloadError(DeepFontError):
     """A font could not be downloaded."""
 

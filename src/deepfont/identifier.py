@@ -15,7 +15,7 @@ from deepfont.files import DATA, PathLike
 from deepfont.fonts.faces import FONT_SUFFIXES, Face
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.documents import Document, open_document
-from deepfont.imaging.frames import Box, clip_box
+from deepfont.imaging.frames import clip_box, search_region
 from deepfont.imaging.loading import ImageSource, load_image, source_path
 from deepfont.imaging.pixels import Floats, Page
 from deepfont.matching.calibration import softmax, verdict
@@ -162,8 +162,7 @@ class FontIdentifier:
         page = document.page(number)
         height, width = page.pixels.shape[:2]
         if boxes is None:
-            region: Box = (0, 0, width, height) if box is None else clip_box(box, (height, width))
-            runs = read_page(self.engine, page.pixels, region)
+            runs = read_page(self.engine, page.pixels, search_region(box, (height, width)))
         else:
             runs = read_boxes(
                 self.engine, page.pixels, [clip_box(b, (height, width)) for b in boxes]

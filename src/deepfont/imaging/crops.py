@@ -1,12 +1,13 @@
 """A picture that may hold one line: a first guess at where it is, and whether it is alone."""
 
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
 
 from deepfont.imaging.frames import Box
-from deepfont.imaging.ink import to_ink
+from deepfont.imaging.ink import ground_level, to_ink
 from deepfont.imaging.pixels import Gray, Pixels
 
 FAINTEST_EDGE = 4  # gray levels; less is dither or a gradient's banding
@@ -30,6 +31,14 @@ class Crop:
         self._steps = cv2.absdiff(self.ink[:, 2:], self.ink[:, :-2]) if wide else self.ink * 0
         self._strongest = int(self._steps.max())
         self._edges = self._edges_over(EDGE_SHARE)
+
+    @classmethod
+    def of_line(cls, pixels: Pixels, margin: float) -> Self:
+        """Take a crop in which a line is known to lie, `margin` of its height from every side."""
+        height, width = pixels.shape[:2]
+        above = min(round(margin * height), (height - 1) // 2)
+        before = min(2 * above, (width - 1) // 3)
+        return cls(pixels, to_ink(pixels, (before, above, width - before, height - above)))
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -61,6 +70,8 @@ class Crop:
         gaps = _stretches(_sums(self._edges[top:bottom, left - 1 : right - 1], 0) == 0)
         if right - left < height or any(b - a > WIDEST_GAP * height for a, b in gaps):
             return False
+        if self._is_enclosed:
+            return False
         if max(top, last - bottom) <= SHORTEST_LINE:
             return True
         busy = _sums(self._edges_over(OTHER_EDGE_SHARE), 1) >= FEWEST_EDGES
@@ -69,6 +80,16 @@ class Crop:
             b - a > (SLIVER * height if a == 0 or b == last else SHORTEST_LINE)
             for a, b in _stretches(busy)
         )
+
+    @property
+    def _is_enclosed(self) -> bool:
+        """Whether the band is a button, a bar or a ruled cell, whose text lies further in."""
+        left, top, right, bottom = self.boxes[0]
+        inset = min((bottom - top) // 2, (right - left) // 4)  # past any rounded corners
+        band = self.ink[max(top - 1, 0) : bottom + 1, left + inset : right - inset]
+        level = ground_level(self.ink) + EDGE_SHARE * self._strongest
+        solid, edge = band.min(1) > level, max(2, len(band) // 6)
+        return bool(solid[:edge].any() and solid[-edge:].any())
 
     def _edges_over(self, share: float) -> Gray:
         level = max(share * self._strongest, FAINTEST_EDGE)

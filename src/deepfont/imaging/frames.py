@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import cv2
 import numpy as np
 
-from deepfont.errors import DataError, ImageError
+from deepfont.errors import BoxError, DataError, ImageError
 from deepfont.imaging.pixels import Pixels
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
@@ -110,15 +110,22 @@ def parse_box(text: str) -> tuple[float, ...]:
     raise DataError("a box is left,top,right,bottom, with right past left and bottom under top")
 
 
-def clip_box(box: Sequence[float], shape: tuple[int, ...]) -> Box:
-    """Return the part of a caller's box that is within a (height, width) image."""
+def clip_box(box: Sequence[float], shape: tuple[int, ...]) -> Box | None:
+    """Return the part of a caller's box that is within a (height, width) image, if any is."""
     edges = np.asarray(box, float)
-    if edges.shape != (4,) or not np.isfinite(edges).all() or (edges[2:] <= edges[:2]).any():
-        raise ValueError(f"a box is left, top, right and bottom, not {edges.tolist()}")
+    if edges.shape != (4,) or not np.isfinite(edges).all():
+        raise BoxError(f"a box is left, top, right and bottom, not {edges.tolist()}")
     left, top, right, bottom = clipped = bounds(edges.reshape(2, 2).tolist(), shape)
-    if left == right or top == bottom:
-        place = ",".join(f"{edge:g}" for edge in edges)
-        raise ImageError(
-            f"the box {place} holds none of the image's {shape[1]} x {shape[0]} pixels"
-        )
-    return clipped
+    return clipped if left < right and top < bottom and (edges[2:] > edges[:2]).all() else None
+
+
+def search_region(box: Sequence[float] | None, shape: tuple[int, ...]) -> Box:
+    """Return the part of a (height, width) image that a caller wants searched; by default, all."""
+    if box is None:
+        return 0, 0, shape[1], shape[0]
+    if region := clip_box(box, shape):
+        return region
+    if box[2] <= box[0] or box[3] <= box[1]:
+        raise BoxError(f"a box is left, top, right and bottom, not {list(map(float, box))}")
+    place = ",".join(f"{edge:g}" for edge in box)
+    raise ImageError(f"the box {place} holds none of the image's {shape[1]} x {shape[0]} pixels")

@@ -10,17 +10,52 @@ COLOR_SAMPLE = 10_000  # pixels are plenty to find the direction of the ink's co
 LUMA = np.array([0.299, 0.587, 0.114])
 LUMA_SUFFICES = 0.4  # of the color contrast; brightness is what JPEG and video keep sharp
 PURE = (255 * np.linspace(0, 1, 256) ** 4).astype(np.uint8)  # dims all but the highest levels
+SURROUND_LEVEL = 0.3  # Rules are often paler than the text: this share of its contrast counts.
 MANY_HUES = 25  # levels of deviation, off the line between the two main colors
 
 
-def to_ink(pixels: Pixels) -> Gray:
-    """Return gray pixels in which the text is probably brighter than its ground."""
-    gray = to_gray(pixels)
-    ground = ground_level(gray)
-    darkest, brightest = quantiles(gray, 0.002, 0.998)
+def to_ink(pixels: Pixels, band: Box | None = None) -> Gray:
+    """Return gray pixels in which the text is probably brighter than its ground.
+
+    If the `band` that the letters are in is known, only it decides. The picture's border may lie
+    beyond the button or the bar that they are on.
+    """
+    window = np.s_[band[1] : band[3], band[0] : band[2]] if band else np.s_[:, :]
+    gray = to_gray(pixels, pixels[window])
+    ground = ground_level(gray[window])
+    darkest, brightest = quantiles(gray[window], 0.002, 0.998)
     if darkest == brightest:  # very little ink
-        darkest, brightest = int(gray.min()), int(gray.max())
-    return gray if brightest - ground > ground - darkest else cv2.bitwise_not(gray)
+        darkest, brightest = int(gray[window].min()), int(gray[window].max())
+    ink = gray if brightest - ground > ground - darkest else cv2.bitwise_not(gray)
+    return without_surround(ink, band) if band else ink
+
+
+def without_surround(ink: Gray, band: Box) -> Gray:
+    """Paint over what encloses the letters: the rules of a cell, or the page around a button."""
+    left, top, right, bottom = band
+    letters = ink[top:bottom, left:right]
+    ground, (brightest,) = ground_level(letters), quantiles(letters, 0.99)
+    height, width = ink.shape
+    level = ground + SURROUND_LEVEL * (brightest - ground)
+    bright = (ink > level).view(np.uint8)
+    # Rules above and below go first, so that the letters which touch them come free.
+    rules = cv2.morphologyEx(
+        bright, cv2.MORPH_OPEN, np.ones((1, 2 * (height * 3 // 4) + 1), np.uint8), borderValue=(0,)
+    )
+    third = (bottom - top) // 5
+    rules[top + third : bottom - third] = 0
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(bright - rules)
+    x, y, across, down, _ = boxes.T
+    at_an_end = (x == 0) | (x + across == width)
+    beyond_band = (y <= max(top - 1, 0)) & (y + down >= min(bottom + 1, height))
+    outside = (x + across <= left + third) | (x >= right - third)
+    encloses = outside & (at_an_end | beyond_band)
+    encloses[0] = False
+    surround = rules | encloses[labels]
+    if not surround.any():
+        return ink
+    fringe = cv2.dilate(surround, np.ones((3, 3), np.uint8)) > bright - surround
+    return np.where(fringe, np.uint8(ground), ink)
 
 
 def ground_level(pixels: Pixels) -> int:
@@ -41,11 +76,11 @@ def ink_color(pixels: Pixels, ink: Gray, box: Box) -> str:
     return "#" + "".join(f"{round(channel):02x}" for channel in color)
 
 
-def to_gray(pixels: Pixels) -> Gray:
-    """Use brightness, unless neighboring pixels differ mostly in hue; then use that hue."""
+def to_gray(pixels: Pixels, sample: Pixels) -> Gray:
+    """Use brightness, unless neighbors in the `sample` differ mostly in hue; then use that hue."""
     if pixels.ndim == 2:
         return pixels
-    rows = pixels[:: max(1, min(pixels.size // (3 * COLOR_SAMPLE), len(pixels) // 8, 8))]
+    rows = sample[:: max(1, min(sample.size // (3 * COLOR_SAMPLE), len(sample) // 8, 8))]
     steps = np.subtract(rows[:, 1:], rows[:, :-1], dtype=np.float32).reshape(-1, 3)
     direction = np.linalg.eigh(steps.T @ steps)[1][:, -1]
     if abs(direction @ LUMA) >= LUMA_SUFFICES * abs(direction).max():

@@ -17,6 +17,7 @@ LETTERS_A_HEIGHT = 0.35  # of a line's length; even wide, spaced capitals have m
 SLIM, TALLEST_STUBBY_LINE = 4, 100  # a band that is neither slim nor low may be a paragraph
 FEW_LINES = 8  # more, if they are level, are a document, whose pooled letters need no second look
 BOX_MARGIN = 0.15  # of a caller's box's height, since OCR engines draw them tight
+LINE_MARGIN = 0.15  # of a detected frame's height, above and below its letters
 SIDEWAYS = 2.5  # a caller's box that is this many times taller than wide
 
 
@@ -51,17 +52,22 @@ def _find_and_read(engine: Engine[Any], pixels: Pixels) -> list[list[Run]]:
     return [lone] if _legible(lone) or frames else []
 
 
-def read_boxes(engine: Engine[Any], pixels: Pixels, boxes: Sequence[Box]) -> list[Run]:
-    """Read one line or word in each box."""
+def read_boxes(engine: Engine[Any], pixels: Pixels, boxes: Sequence[Box | None]) -> list[Run]:
+    """Read one line or word in each box. One that held none of the image is None, and has no runs."""
     runs = []
-    for row, (left, top, right, bottom) in enumerate(boxes):
+    for row, box in enumerate(boxes):
+        if not box:
+            continue
+        left, top, right, bottom = box
         width, height, angle = right - left, bottom - top, 0
         if height > SIDEWAYS * width and width > 12:
             width, height, angle = height, width, 90
         margin = 2 * round(BOX_MARGIN * height)
         middle = (left + right) / 2, (top + bottom) / 2
         frame = Frame.centered(middle, width + margin, height + margin, angle)
-        sightings = engine.read(Crop(frame.cut(pixels)), closely=len(boxes) <= FEW_LINES)
+        sightings = engine.read(
+            Crop.of_line(frame.cut(pixels), BOX_MARGIN / 2), closely=len(boxes) <= FEW_LINES
+        )
         runs += [Run(sighting, frame, row, place) for place, sighting in enumerate(sightings)]
     return runs
 
@@ -101,7 +107,8 @@ def _read_lines(engine: Engine[Any], pixels: Pixels, frames: list[Frame]) -> Ite
         tilted = _tilt(frame) > STEEPEST_LONE_LINE
         facing = frame.turned() if turns.get(way) else frame
         if sightings := engine.read(
-            Crop(facing.cut(pixels)), closely=len(frames) <= FEW_LINES or tilted
+            Crop.of_line(facing.cut(pixels), LINE_MARGIN),
+            closely=len(frames) <= FEW_LINES or tilted,
         ):
             turns.setdefault(way, abs((sightings[0].angle + 180) % 360 - 180) > 90)
             yield [Run(sighting, facing) for sighting in sightings]

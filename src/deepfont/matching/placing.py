@@ -33,13 +33,14 @@ class Run(NamedTuple):
 
 
 def join_neighbors(runs: list[Run]) -> list[Run]:
-    """Make one run of those that follow each other in a line."""
+    """Make one run of those that follow each other in a line. The longer gives size and color."""
     joined = runs[:1]
     for before, run in pairwise(runs):
         if (before.row, before.place + 1) == (run.row, run.place):
             first, second = joined[-1].sighting, run.sighting
             span, words = (first.span[0], second.span[1]), first.words + second.words
-            joined[-1] = joined[-1]._replace(sighting=replace(first, span=span, words=words))
+            longer = max(first, second, key=lambda part: part.span[1] - part.span[0])
+            joined[-1] = joined[-1]._replace(sighting=replace(longer, span=span, words=words))
         else:
             joined.append(run)
     return joined

@@ -19,7 +19,7 @@ from deepfont.fonts.downloads import download_family
 from deepfont.fonts.faces import name_key
 from deepfont.fonts.families import known_families
 from deepfont.imaging.documents import open_document
-from deepfont.imaging.frames import clip_box, parse_box
+from deepfont.imaging.frames import parse_box, search_region
 from deepfont.imaging.pixels import Pixels, resize
 from deepfont.matching.explanation import explain as explain_line
 from deepfont.results import Result, Similar
@@ -94,7 +94,7 @@ async def explain(
             raise DataError(f"the catalog has no face {unknown[0]!r}")
         pixels = _pixels(image, page)
         found = explain_line(
-            matcher, pixels, clip_box(region, pixels.shape), [numbers[n] for n in face]
+            matcher, pixels, search_region(region, pixels.shape), [numbers[n] for n in face]
         )
         if not found:
             raise DataError("there is no text in the box")
