@@ -2,6 +2,7 @@ import io
 
 import pytest
 from fontTools.fontBuilder import FontBuilder
+from fontTools.otlLib.builder import buildStatTable
 from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
 
@@ -79,3 +80,62 @@ def test_a_variable_fonts_default_weight_is_not_part_of_its_cuts_family(face_of)
     styles = {"Light": 300, "Regular": 400, "Bold": 700}
     faces = join_families([face_of("Acme ExtraLight", *style) for style in styles.items()])
     assert faces == [Face("Acme", *style, False) for style in styles.items()]
+
+
+@pytest.fixture(scope="module")
+def face_with(fonts):
+    """Read a face with these records, each a text, name ID, platform, encoding and language."""
+
+    def face_with(records, weight=400, axes=(), width=5):
+        font = TTFont(fonts["Caladea-Regular"])
+        font["name"].names = []
+        for record in records:
+            font["name"].setName(*record)
+        font["OS/2"].usWeightClass, font["OS/2"].usWidthClass = weight, width
+        if axes:
+            buildStatTable(font, [{"tag": tag, "name": tag} for tag in axes])
+        font.save(file := io.BytesIO())
+        return read_face(open_font(file.getvalue()), "unnamed")
+
+    return face_with
+
+
+def english(texts):
+    return [(text, number, 3, 1, 0x409) for number, text in texts.items()]
+
+
+@pytest.mark.parametrize(
+    ("family", "style", "weight", "expected"),
+    [
+        ("Montserrat Thin", "Bold", 700, "Montserrat Bold"),
+        ("Nunito Sans 12pt ExtraLight 12pt", "Regular", 400, "Nunito Sans Regular"),
+        ("Playfair 5pt SemiExpanded Light", "Italic", 400, "Playfair Italic"),
+        ("Acme Thin SemiBold", "Regular", 600, "Acme SemiBold"),
+        ("Roboto Condensed", "Bold", 700, "Roboto Condensed Bold"),
+        ("Shadows Into Light", "Regular", 400, "Shadows Into Light Regular"),
+    ],
+)
+def test_a_web_font_is_not_named_after_its_default(face_with, family, style, weight, expected):
+    assert face_with(english({1: family, 2: style}), weight, ("wght", "wdth")).name == expected
+
+
+def test_a_real_optical_size_or_width_stays_in_the_family(face_with):
+    desktop = english({1: "Inter 18pt", 13: "Open Font License"})
+    assert face_with(desktop, axes=["opsz"]).family == "Inter 18pt"
+    narrow = face_with(english({1: "Acme Condensed Thin"}), axes=["wdth"], width=3)
+    assert narrow.family == "Acme Condensed"
+
+
+@pytest.mark.parametrize(
+    ("records", "expected"),
+    [
+        ([("Größe", 1, 3, 1, 0x407)], "Größe"),
+        ([("思源黑体", 1, 3, 1, 0x804)], "思源黑体"),
+        ([("Café Crème", 1, 1, 0, 0)], "Café Crème"),
+        ([("思源", 16, 3, 1, 0x804), ("思源", 1, 3, 1, 0x804), ("Han", 1, 3, 1, 0x809)], "Han"),
+        ([("Mac", 1, 1, 0, 0), ("Windows", 1, 3, 1, 0x409)], "Windows"),
+        ([], "unnamed"),
+    ],
+)
+def test_names_are_read_in_any_language_and_encoding(face_with, records, expected):
+    assert face_with(records).family == expected

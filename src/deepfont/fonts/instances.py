@@ -3,6 +3,7 @@
 import uharfbuzz as hb
 
 from deepfont.fonts.faces import Axes
+from deepfont.fonts.name_records import read_name
 from deepfont.fonts.names import style_name
 
 WIDTH_NAMES = {
@@ -29,7 +30,7 @@ def list_instances(font: hb.Font) -> list[tuple[str, Axes]]:
     instances = [
         (name, dict(zip(axes, instance.design_coords, strict=True)))
         for instance in font.face.named_instances
-        if (name := font.face.get_name(instance.subfamily_name_id))
+        if (name := read_name(font, instance.subfamily_name_id))
     ]
     if not instances and (axis := axes.get("wght")):  # web fonts are often stripped of them
         weights = [w for w in range(100, 1000, 100) if axis.min_value <= w <= axis.max_value]

@@ -7,6 +7,7 @@ import uharfbuzz as hb
 
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import known_families
+from deepfont.fonts.name_records import read_name
 
 Name = hb.OTNameIdPredefined
 WEIGHT_NAMES = [
@@ -35,7 +36,13 @@ WEIGHT_WORDS = {  # the compounds come first, or "Light" would be found in "Extr
 WEIGHT_ENDING = re.compile(rf"(.+?)[ -]({'|'.join(WEIGHT_WORDS)})", re.IGNORECASE)
 SLOPE_WORD = re.compile(r"italic|oblique|slanted|kursiv", re.IGNORECASE)
 OLD_WEIGHTS = {250: 100, 275: 200}  # old Windows emboldened anything under 250
-LICENSES = {"open font license": "OFL-1.1", "apache license": "Apache-2.0"}
+MENU_STYLES = ("Regular", "Italic")  # what an old font menu calls a face of any weight
+WEIGHT_OR_SIZE = "|".join([*WEIGHT_NAMES, r"[\d.]+pt"])
+WIDTH = "(Ultra|Extra|Semi)?(Condensed|Expanded)"
+LICENSES = {
+    r"open font license|scripts\.sil\.org/ofl|openfontlicense\.org": "OFL-1.1",
+    r"apache license|apache\.org/licenses/license-2": "Apache-2.0",
+}
 
 
 def style_name(weight: int, italic: bool) -> str:
@@ -49,9 +56,8 @@ def read_face(font: hb.Font, unnamed: str, style: str | None = None) -> Face:
 
     `unnamed` is the family if the file gives none. `style` is a variable font's instance's name.
     """
-    name = font.face.get_name
-    family = " ".join((name(Name.TYPOGRAPHIC_FAMILY) or name(Name.FONT_FAMILY) or "").split())
-    style = style or name(Name.TYPOGRAPHIC_SUBFAMILY) or name(Name.FONT_SUBFAMILY) or ""
+    family = read_name(font, Name.TYPOGRAPHIC_FAMILY, Name.FONT_FAMILY)
+    style = style or read_name(font, Name.TYPOGRAPHIC_SUBFAMILY, Name.FONT_SUBFAMILY)
     stated, named = round(font.get_style_value(hb.StyleTag.WEIGHT)) or 400, _named_weight(style)
     weight = stated * 100 if stated < 10 else stated
     if weight in OLD_WEIGHTS:
@@ -61,9 +67,24 @@ def read_face(font: hb.Font, unnamed: str, style: str | None = None) -> Face:
         weight = weight if style.startswith("Bold") and weight > 400 else named
     slanted = abs(font.get_style_value(hb.StyleTag.SLANT_ANGLE)) > 4 and style != "Regular"
     italic = bool(font.get_style_value(hb.StyleTag.ITALIC) or slanted or SLOPE_WORD.search(style))
-    return Face(
-        family or unnamed, " ".join(style.split()) or style_name(weight, italic), weight, italic
-    )
+    if (plain := _without_default_instance(font, family)) != family:
+        family, style = plain, "" if style in MENU_STYLES else style
+    return Face(family or unnamed, style or style_name(weight, italic), weight, italic)
+
+
+def _without_default_instance(font: hb.Font, family: str) -> str:
+    """Remove the words that Google Fonts' web service adds to the name of a variable family.
+
+    Every file that it serves, and so Fontsource's too, is named after the default instance, as in
+    "Montserrat Thin" Bold. Such a file has a STAT table and no license text. A desktop family such
+    as "Inter 18pt" has its license text, and means what it says.
+    """
+    axes = font.face.reference_table("STAT").data
+    if not axes or read_name(font, Name.LICENSE) or family in known_families():
+        return family
+    normal = font.face.has_var_data or font.get_style_value(hb.StyleTag.WIDTH) == 100
+    words = f"{WEIGHT_OR_SIZE}|{WIDTH}" if b"wdth" in axes and normal else WEIGHT_OR_SIZE
+    return re.sub(rf"( ({words}))+$", "", family)
 
 
 def join_families(faces: list[Face]) -> list[Face]:
@@ -94,10 +115,9 @@ def join_families(faces: list[Face]) -> list[Face]:
 
 def read_family(font: hb.Font) -> Family:
     """Read the license, if it is a common open one, and the maker's address."""
-    name = font.face.get_name
-    terms = (name(Name.LICENSE) or "").lower()
-    license_ = next((short for words, short in LICENSES.items() if words in terms), None)
-    return Family(license_, name(Name.VENDOR_URL) or name(Name.DESIGNER_URL))
+    terms = read_name(font, Name.LICENSE, Name.LICENSE_URL).lower()
+    license_ = next((short for words, short in LICENSES.items() if re.search(words, terms)), None)
+    return Family(license_, read_name(font, Name.VENDOR_URL, Name.DESIGNER_URL) or None)
 
 
 def _named_weight(style: str) -> int | None:
