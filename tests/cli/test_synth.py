@@ -97,6 +97,16 @@ def test_text_comes_from_files_and_is_never_drawn_as_boxes(synth, tmp_path):
     assert "not UTF-8" in synth("-ft {A} -i {T}/lines.txt", "c", status=1)
 
 
+@pytest.mark.parametrize(("flag", "kind"), [("-i", "lines"), ("-dt", "words")])
+def test_text_that_a_face_cannot_draw_is_reported(run, fonts, tmp_path, flag, kind):
+    (texts := tmp_path / "texts.txt").write_text("plain\nжизнь\n", "utf-8")
+    faces = "-ft", fonts["Caladea-Italic"], "-ft", fonts["Roboto-Bold"]
+    said = " ".join(run("synth", "-c", 2, *faces, flag, texts, "-o", tmp_path).stderr.split())
+    assert f"Left out 1 of 2 {kind} for Caladea Italic, starting with 'жизнь'" in said
+    assert "no glyph for 'ж', 'з', 'и', 'н', 'ь'" in said
+    assert said.count("Left out") == 1
+
+
 def test_a_bad_font_is_named_and_the_others_are_done(synth, tmp_path):
     (tmp_path / "torn.ttf").write_bytes(b"not a font")
     assert "torn.ttf: not a font" in synth("-c 2 -ft {T}/torn.ttf -ft {B}", status=1)

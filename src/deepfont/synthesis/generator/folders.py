@@ -25,6 +25,7 @@ from deepfont.synthesis.shaping import Typeface
 MANIFEST = "manifest.jsonl"
 CHUNK = 250  # images in one task for a worker
 UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$')  # on any system; a dot would hide it
+MOST_LISTED = 8  # missing characters in a warning
 LONGEST_NAME = 60  # characters, of up to 4 bytes each
 
 
@@ -48,7 +49,7 @@ def synthesize(
     the same files. Numbers go on from those already in a folder: nothing is overwritten.
     """
     tasks = list(_tasks(files, output, count))
-    draw, failed = partial(_write_images, recipe), set()
+    draw, failed, begun = partial(_write_images, recipe), set(), set()
     output.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         outcomes: Iterator[list[dict[str, object]] | FontError] = map(draw, tasks)
@@ -63,9 +64,26 @@ def synthesize(
                     warn(f"Skipped {task.file.path}: {outcome}")
                 failed.add(task.file)
                 continue
+            if task.file not in begun and (message := _left_out(task.file, recipe)):
+                warn(message)
+            begun.add(task.file)
             with (output / MANIFEST).open("a", encoding="utf-8") as manifest:
                 manifest.write("".join(json.dumps(row) + "\n" for row in outcome))
             yield len(outcome)
+
+
+def _left_out(file: FaceFile, recipe: Recipe) -> str | None:
+    """Say which of the user's lines or words a face cannot draw, if any."""
+    texts = recipe.lines or (() if recipe.characters else recipe.words)
+    if not texts or not (brush := painter(file, recipe)).left_out:
+        return None
+    characters = ", ".join(map(repr, brush.lacking[:MOST_LISTED]))
+    more = len(brush.lacking) - MOST_LISTED
+    return (
+        f"Left out {len(brush.left_out):,} of {len(texts):,} {'lines' if recipe.lines else 'words'}"
+        f" for {file.face.name}, starting with {brush.left_out[0]!r}: it has no glyph for "
+        f"{characters}{f' and {more:,} more' if more > 0 else ''}"
+    )
 
 
 def _tasks(files: list[FaceFile], output: Path, count: int) -> Iterator[_Task]:

@@ -27,6 +27,10 @@ class Painter:
         texts = recipe.lines or recipe.characters or recipe.words or word_list()
         lacking = {character for character in set("".join(texts)) if not typeface.has(character)}
         self._texts = [text for text in texts if lacking.isdisjoint(text)] if lacking else texts
+        self.left_out = [text for text in recipe.lines or recipe.words if lacking & set(text)]
+        """The user's lines or words that the face cannot draw."""
+        self.lacking = sorted(lacking)
+        """The characters that it has no glyph for."""
         if not self._texts:
             raise FontError(
                 f"it has no glyph for {min(lacking)!r}, so it can draw none of the text"
