@@ -54,6 +54,16 @@ def test_adobevfr_files_are_mapped(bcf, draw, run):
     assert json.loads(run("evaluate", bcf, "--json").stdout)["top1"] == 1
 
 
+def test_labels_past_the_font_list_are_skipped_and_counted(bcf, run):
+    labels = bcf.with_suffix(".label")
+    labels.write_bytes(labels.read_bytes()[:8] + struct.pack("<I", 9))
+    result = run("evaluate", bcf, "--json")
+    scores = json.loads(result.stdout)
+    assert (scores["images"], scores["skipped"], scores["top1"]) == (2, 1, 1)
+    assert "Skipped 1 of 3 images" in result.stderr
+    assert np.concatenate(open_dataset(bcf, 0, print).split(0.5, 0)).tolist() == [0, 1]
+
+
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
@@ -61,7 +71,7 @@ def test_adobevfr_files_are_mapped(bcf, draw, run):
         ("train.bcf", lambda data: b"", "not a BCF"),
         ("train.bcf", lambda data: b"\xff" * 8 + data[8:], "not a BCF"),
         ("train.label", lambda data: data[:8], "not 4 for each of 3"),
-        ("train.label", lambda data: data[:8] + struct.pack("<I", 9), "up to 9, are past the 2"),
+        ("train.label", lambda data: struct.pack("<3I", 2, 2, 9), "up to 9, are past the 2"),
         ("../fontlist.txt", lambda data: b"A\n\nB\n", "line 2 is empty"),
     ],
 )

@@ -1,5 +1,6 @@
 """AdobeVFR's files: X.bcf holds the images, X.label their classes and fontlist.txt the names."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,12 @@ FONT_LIST = "fontlist.txt"
 
 
 class AdobeVFR(Dataset):
-    """A BCF file, memory-mapped. Its sizes and labels are checked when it is opened."""
+    """A BCF file, memory-mapped. Its sizes and labels are checked when it is opened.
 
-    def __init__(self, path: Path) -> None:
+    The published validation set has labels past the font list. Those images are skipped.
+    """
+
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         self._path = path
         self._data, self._ends = _map_images(path)
         self.sizes = np.diff(self._ends)
@@ -28,11 +32,18 @@ class AdobeVFR(Dataset):
         if (size := label_file.stat().st_size) != 4 * count:
             raise DataError(f"{label_file}: {size:,} bytes are not 4 for each of {count:,} images")
         self.labels = np.memmap(label_file, "<u4", "r")
-        if (largest := int(self.labels.max())) >= len(self.faces):
-            raise DataError(
-                f"{label_file}: {int((self.labels >= len(self.faces)).sum()):,} labels, up to "
-                f"{largest:,}, are past the {len(self.faces):,} fonts of {font_list}"
-            )
+        if unnamed := int((self.labels >= len(self.faces)).sum()):
+            cause = f"up to {self.labels.max():,}, are past the {len(self.faces):,} fonts of"
+            if unnamed == count:
+                raise DataError(f"{label_file}: all its labels, {cause} {font_list}")
+            warn(f"Skipped {unnamed:,} of {count:,} images: their labels, {cause} {font_list}")
+
+    def split(self, share: float, seed: int) -> tuple[Numbers, Numbers]:
+        """Split only the images whose labels are in the font list."""
+        training, held_out = (
+            n[self.labels[n] < len(self.faces)] for n in super().split(share, seed)
+        )
+        return training, held_out
 
     def image(self, number: int) -> Pixels:
         """Decode the image's bytes."""

@@ -16,7 +16,7 @@ def open_dataset(path: Path, per_font: int, warn: Callable[[str], None]) -> Data
     if not path.is_dir():
         if path.suffix.lower() != ".bcf":
             raise DataError(f"{path}: give a folder of fonts, a folder of classes or a .bcf file")
-        return AdobeVFR(path)
+        return AdobeVFR(path, warn)
     if not find_fonts(path):
         return ClassFolders(path, warn)
     fonts = scan_folder(path)
