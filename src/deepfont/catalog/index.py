@@ -121,16 +121,14 @@ def _list_files(roots: Iterable[Path]) -> tuple[dict[Path, str], dict[Path, Face
 def _list_entries(
     path: Path, origin: str, known: dict[str, dict[Face, Entry]], cache: Path
 ) -> list[tuple[FaceFile, Entry]]:
-    """List a file's faces, without opening it if they are all known."""
+    """List a file's faces. Names and facts are read anew, and known descriptions are kept."""
     digest = hashlib.sha256(read_file(path)).hexdigest()
     entries = known[digest]
-    faces = [(FaceFile(face, path), entry.family) for face, entry in entries.items()]
-    if not entries or any(entry.source.siblings != len(entries) for entry in entries.values()):
-        faces = list_faces(path, read_font(path, cache), instances=True)
+    faces = list_faces(path, read_font(path, cache), instances=True)
     listed, place = [], str(path.resolve())
     for file, family in faces:
         new = Source(digest, origin, file.face, len(faces), place, file.index, file.axes)
-        entry = entries.get(file.face, Entry(new, family))
+        entry = entries.get(file.face, Entry(new, family))._replace(family=family)
         listed.append(
             (file, entry._replace(source=entry.source._replace(origin=origin, path=place)))
         )

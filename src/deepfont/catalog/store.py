@@ -52,7 +52,7 @@ class Catalog:
         return cls(
             encoder.fingerprint,
             faces,
-            unpack_families(pack_families({f.family: families[f.family] for f in faces})),
+            {face.family: families[face.family] for face in faces},
             np.rint(np.stack(glyphs, axis=1) * STEPS).astype(np.int8),
             np.rint(np.stack(styles, axis=1) * STEPS).astype(np.int8),
             np.array(em_scales, np.float32),

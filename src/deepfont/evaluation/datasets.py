@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deepfont.catalog.namesakes import confirm_families
 from deepfont.encoder.patches import PATCH, SQUEEZE, find_line, tight_line
 from deepfont.errors import DataError
 from deepfont.files import visible_files
@@ -104,7 +105,7 @@ class RenderedFonts(Dataset):
     @property
     def families(self) -> dict[str, Family]:
         """What the font files and the package know of the families."""
-        return self.fonts.families
+        return confirm_families(self.fonts)
 
     def image(self, number: int) -> Pixels:
         """Draw a line of words that training never uses, in black on white."""

@@ -2,6 +2,7 @@
 
 import csv
 from functools import cache
+from typing import Any
 
 from deepfont.files import DATA
 from deepfont.fonts.faces import Family
@@ -20,15 +21,20 @@ def known_families() -> dict[str, Family]:
     }
 
 
-def pack_families(families: dict[str, Family]) -> dict[str, dict[str, str | None]]:
-    """Return what a model stores of its families: only what font files themselves say."""
-    return {name: {"license": f.license, "url": f.url} for name, f in families.items()}
-
-
-def unpack_families(stored: dict[str, dict[str, str | None]]) -> dict[str, Family]:
-    """Restore families, with the package's present facts for those that it knows."""
+def pack_families(families: dict[str, Family]) -> dict[str, dict[str, Any]]:
+    """Return what a model stores of its families. `own` marks those that are not the table's."""
     return {
-        name: known_families().get(name) or Family(facts["license"], facts["url"])
+        name: {"license": f.license, "url": f.url, "own": f != known_families().get(name)}
+        for name, f in families.items()
+    }
+
+
+def unpack_families(stored: dict[str, dict[str, Any]]) -> dict[str, Family]:
+    """Restore families, with the package's present facts for those that came from its table."""
+    return {
+        name: known_families()[name]
+        if name in known_families() and not facts.get("own")
+        else Family(facts["license"], facts["url"])
         for name, facts in stored.items()
     }
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.catalog.build import open_catalog
+from deepfont.catalog.namesakes import join_catalogs
 from deepfont.catalog.store import CATALOG_FILE, Catalog
 from deepfont.encoder.columns import Columns
 from deepfont.encoder.reading import Reading, read_line
@@ -43,7 +44,7 @@ class GlyphMatcher:
     """An encoder, a catalog that it made, and any catalog of the user's `own` after it."""
 
     def __init__(self, encoder: Encoder, catalog: Catalog, own: Catalog | None = None) -> None:
-        self.encoder, self.catalog = encoder, catalog + own if own else catalog
+        self.encoder, self.catalog = encoder, join_catalogs(catalog, own) if own else catalog
         self.faces, self.families = self.catalog.faces, self.catalog.families
         self.own = range(len(catalog.faces), len(self.faces))
         """The numbers of the user's faces."""

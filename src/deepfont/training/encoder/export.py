@@ -5,6 +5,7 @@ import logging
 import tempfile
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
 from deepfont.catalog.build import build_catalog
+from deepfont.catalog.namesakes import confirm_families
 from deepfont.catalog.store import CATALOG_FILE
 from deepfont.encoder.runtime import ENCODER_FILE, FORMAT_KEY, FORMAT_VERSION, OUTPUTS, Encoder
 from deepfont.encoder.strip import COLUMN_WIDTH
@@ -55,6 +57,7 @@ def write_model(
     """Write the network as an encoder, and its catalog of `fonts`."""
     strips = Batches(fonts.files, [], cache)[sample_plan(len(fonts.files))].strips
     export_encoder(network, strips, folder / ENCODER_FILE)
+    fonts = replace(fonts, families=confirm_families(fonts, cache))
     build_catalog(fonts, Encoder(folder / ENCODER_FILE), cache, on_face).save(folder / CATALOG_FILE)
 
 
