@@ -193,3 +193,10 @@ def test_system_adds_the_installed_fonts(run, folder, monkeypatch, tmp_path):
     monkeypatch.setattr("deepfont.indexing.system_folders", lambda: [folder])
     assert "3 faces" in run("index", "--system", "-o", tmp_path / "own").stderr
     assert run("index", "-o", tmp_path / "other").exit_code == 2
+
+
+def test_a_face_that_is_only_renamed_is_not_reported_as_removed(folder, catalog):
+    (folder / "faces.csv").write_text("file,family,weight,italic\ncmtt10.ttf,Typist,400,0\n")
+    report = deepfont.index(folder, catalog)
+    assert {face.family for face in report.faces} == {"Typist", "STIXGeneral", "Roboto"}
+    assert report.removed == []

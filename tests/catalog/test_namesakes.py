@@ -15,7 +15,8 @@ from deepfont.catalog.namesakes import join_catalogs
 from deepfont.catalog.sources import read_sources
 from deepfont.catalog.store import Catalog
 from deepfont.evaluation.sources import open_dataset
-from deepfont.fonts.faces import Family
+from deepfont.fonts.downloads import downloaded_file
+from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import known_families
 
 TEXT = "Grumpy wizards make a toxic brew"
@@ -93,3 +94,12 @@ def test_a_trained_model_keeps_a_namesakes_own_facts(folder, tmp_path):
         "Caladea": known_families()["Caladea"],
         "Roboto": OWN,
     }
+
+
+def test_a_renamed_built_in_family_can_be_downloaded(run, registry):
+    registry.publish(
+        "roboto",
+        {"package/files/roboto-latin-400-normal.woff2": b"font", "package/LICENSE": b"terms"},
+    )
+    assert run("get", "Roboto (built-in)").exit_code == 0
+    assert downloaded_file(Face("Roboto (built-in)")).read_bytes() == b"font"

@@ -61,7 +61,9 @@ def update_catalog(
     to_catalog(entries, encoder).save(output, [entry.source for entry in entries.values()])
     known = {entry.source.digest for entry in earlier.values()}
     added = sum(entry.source.digest not in known for entry in entries.values())
-    return IndexReport(list(entries), added, [f for f in earlier if f not in entries], skipped)
+    # A face whose file is still there has only been renamed.
+    removed = [f for f, e in earlier.items() if f not in entries and e.source.digest not in digests]
+    return IndexReport(list(entries), added, removed, skipped)
 
 
 def index_fonts(

@@ -12,10 +12,9 @@ from deepfont.catalog.store import CATALOG_FILE, STEPS, Catalog
 from deepfont.encoder.runtime import ENCODER_FILE, Encoder
 from deepfont.files import DATA
 from deepfont.fonts.faces import Face, Family, FontSet
-from deepfont.fonts.families import known_families
+from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.imaging.pixels import Floats
 
-BUILT_IN = "{} (built-in)"  # the name of a built-in family when a user's other design has its own
 # These are mean cosines between letters. Two releases of a face are usually above SURELY_SAME. A
 # weight that the catalog lacks, or a face that it knows from pictures, can be lower. That counts as
 # the family if it is above LEAST_SAME, and if no other family is nearer by more than MARGIN.
@@ -35,7 +34,7 @@ def join_catalogs(builtin: Catalog, own: Catalog) -> Catalog:
             families[name] = builtin.families[name]
             continue
         if name in members:
-            renamed[name] = BUILT_IN.format(name)
+            renamed[name] = name + BUILT_IN
         if families[name] == known_families().get(name):  # Release 0.2 stored these by name alone.
             families[name] = Family()
     return _renamed(builtin, renamed) + replace(own, families=families)

@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 from deepfont.errors import DownloadError
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face, did_you_mean, name_key
-from deepfont.fonts.families import known_families
+from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.fonts.registry import NotInRegistryError, fetch_package
 
 LATIN_FILE = re.compile(r"[^/]+/files/([a-z0-9-]+-latin(-ext)?-\d{3}-(normal|italic)\.woff2)")
@@ -35,6 +35,7 @@ def download_family(family: str, folder: Path | None = None) -> list[Path]:
     """Save a family's Latin web fonts and its license in a folder of its name, within `folder`."""
     known = known_families()
     spellings = {name_key(name): name for own in known for name in (*known[own].aliases, own)}
+    family = family.removesuffix(BUILT_IN)
     family = spellings.get(name_key(family), family)
     name = package_name(family)
     with tempfile.TemporaryFile() as file:
@@ -58,7 +59,7 @@ def downloaded_file(face: Face) -> Path | None:
         weight, slope = path.stem.split("-")[-2:]
         return (slope == "italic") != bool(face.italic), abs(int(weight) - (face.weight or 400))
 
-    folder = downloads_folder() / package_name(face.family)
+    folder = downloads_folder() / package_name(face.family.removesuffix(BUILT_IN))
     return min(folder.glob("*-latin-[0-9][0-9][0-9]-*.woff2"), key=distance, default=None)
 
 

@@ -7,6 +7,8 @@ from typing import Any
 from deepfont.files import DATA
 from deepfont.fonts.faces import Family
 
+BUILT_IN = " (built-in)"  # follows a built-in family's name when a user's other design has it too
+
 
 @cache
 def known_families() -> dict[str, Family]:

@@ -17,7 +17,7 @@ from PIL import Image
 from deepfont.errors import DataError
 from deepfont.fonts.downloads import download_family
 from deepfont.fonts.faces import name_key
-from deepfont.fonts.families import known_families
+from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.imaging.documents import open_document
 from deepfont.imaging.frames import parse_box, search_region
 from deepfont.imaging.pixels import Pixels, resize
@@ -171,7 +171,7 @@ def preview(fonts: Fonts, face: str) -> Response:
 @router.post("/downloads", status_code=204)
 def download(wanted: schemas.Download) -> None:
     """Fetch a built-in family as `deepfont get` does. No other route uses the network."""
-    if wanted.family not in known_families():
+    if wanted.family.removesuffix(BUILT_IN) not in known_families():
         raise HTTPException(404, f"{wanted.family!r} is not one of the built-in families")
     download_family(wanted.family)
 
