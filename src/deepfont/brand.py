@@ -1,14 +1,16 @@
 """Judging whether text is set in a brand's fonts."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Literal
 
+from deepfont.fonts.pdf_names import names_family
 from deepfont.results import Font
 
 Status = Literal["on-brand", "off-brand", "unsure"]
 
 ON_BRAND, OFF_BRAND = 0.8, 0.05  # probabilities of being in one of the brand's families
 FEWEST_LETTERS = 4  # fewer may be an icon or a logo, and never fail a check
+SYMBOL_FONTS = "Symbol", "ZapfDingbats", "Wingdings", "Wingdings 2", "Wingdings 3", "Webdings"
 
 
 def judge(font: Font, brand: Container[str]) -> Status:
@@ -24,3 +26,14 @@ def judge(font: Font, brand: Container[str]) -> Status:
         return "on-brand"
     letters = sum(character.isalnum() for line in font.lines for character in line.text)
     return "off-brand" if probability <= OFF_BRAND and letters >= FEWEST_LETTERS else "unsure"
+
+
+def judge_name(name: str, brand: Iterable[str]) -> Status:
+    """Judge a font that a PDF names and does not embed.
+
+    A name that means nothing is off-brand, since no viewer will find the brand's font by it.
+    Symbol fonts draw bullets and check marks, and never fail a check.
+    """
+    if any(names_family(name, family) for family in brand):
+        return "on-brand"
+    return "unsure" if any(names_family(name, family) for family in SYMBOL_FONTS) else "off-brand"

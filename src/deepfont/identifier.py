@@ -15,7 +15,7 @@ from deepfont.files import DATA, PathLike
 from deepfont.fonts.faces import FONT_SUFFIXES, Face
 from deepfont.imaging.crops import Crop
 from deepfont.imaging.documents import Document, open_document
-from deepfont.imaging.frames import clip_box, search_region
+from deepfont.imaging.frames import Box, clip_box, search_region
 from deepfont.imaging.loading import ImageSource, load_image, source_path
 from deepfont.imaging.pixels import Floats, Page
 from deepfont.matching.calibration import softmax, verdict
@@ -162,11 +162,12 @@ class FontIdentifier:
         page = document.page(number)
         height, width = page.pixels.shape[:2]
         if boxes is None:
-            runs = read_page(self.engine, page.pixels, search_region(box, (height, width)))
+            region = search_region(box, (height, width))
+            regions: list[Box | None] = [region]
+            runs = read_page(self.engine, page.pixels, region)
         else:
-            runs = read_boxes(
-                self.engine, page.pixels, [clip_box(b, (height, width)) for b in boxes]
-            )
+            regions = [clip_box(b, (height, width)) for b in boxes]
+            runs = read_boxes(self.engine, page.pixels, regions)
         fonts = [
             self._font(page, [runs[member] for member in members], ranking, top)
             for members, ranking in self.engine.group([run.sighting for run in runs])
@@ -174,6 +175,7 @@ class FontIdentifier:
         found = Result(
             path, number, width, height, fonts=by_prominence(fonts), pages=document.pages
         )
+        found = replace(found, missing_fonts=page.missing_fonts([r for r in regions if r]))
         return replace(found, dpi=page.dpi, embedded_fonts=page.embedded_fonts)
 
     def _font(self, page: Page, runs: list[Run], ranking: Ranking, top: int) -> Font:

@@ -101,6 +101,8 @@ class Result:
     """The names of the fonts that a PDF holds for this page: facts, not guesses."""
     pages: int = 1
     """How many the file has."""
+    missing_fonts: tuple[str, ...] = ()
+    """The fonts that a PDF's page names and does not embed. Their text is not in `fonts`."""
 
     @property
     def name(self) -> str:

@@ -7,7 +7,7 @@ import pytest
 from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
 from deepfont import ImageError
 from deepfont.imaging.documents import find_documents, open_document
@@ -81,6 +81,21 @@ def test_a_cut_tiff_keeps_its_whole_pages_and_reports_the_rest(identifier, draw,
     first, *_, last = families(identifier.identify_many([data[: len(data) // 2]]))
     assert first == "Caladea"
     assert "cut short" in last
+
+
+@pytest.mark.parametrize("tag", [{254: 1}, {255: 2}])
+def test_a_tiffs_thumbnails_are_not_pages(draw, tag):
+    pages, file = [draw(name) for name in NAMES[:2]], io.BytesIO()
+    with TiffImagePlugin.AppendingTiffWriter(file) as tiff:
+        for page in pages:
+            for frame, tags in (page.reduce(4), tag), (page, {254: 2}):
+                frame.save(tiff, "TIFF", tiffinfo=tags)
+                tiff.newFrame()
+    with open_document(file.getvalue()) as document:
+        assert document.pages == 2
+        assert all(np.array_equal(document.page(n + 1).pixels, pages[n]) for n in (1, 0))
+    with open_document(saved(pages[:1], "TIFF", tiffinfo=tag)) as document:
+        assert np.array_equal(document.page(1).pixels, pages[0])
 
 
 def test_a_fax_gets_square_pixels(identifier, draw):

@@ -1,5 +1,6 @@
 import io
 import struct
+import zipfile
 import zlib
 
 import numpy as np
@@ -40,6 +41,31 @@ def test_sixteen_bits_are_scaled_and_not_clipped(draw):
     assert np.array_equal(load_image(saved(deep, "PNG")), image)
 
 
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_a_sixteen_bit_tiff_may_count_from_white(draw, compression):
+    image = draw(mode="L", ink=60)
+    deep = Image.fromarray((255 - np.asarray(image)).astype(np.uint16) * 257)
+    data = saved(deep, "TIFF", tiffinfo={262: 0}, compression=compression)
+    assert np.array_equal(load_image(data), image)
+
+
+def test_documents_and_drawings_are_not_called_damaged(draw):
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
+        archive.writestr("word/document.xml", "<document/>")
+    cases = [
+        (b'<svg xmlns="http://www.w3.org/2000/svg"/>', "SVG"),
+        (b'\xef\xbb\xbf<?xml version="1.0"?>\n<!-- A logo -->\n<svg/>', "SVG"),
+        (b"<!DOCTYPE html><body><svg/>", "HTML"),
+        (zipped.getvalue(), "DOCX, PPTX"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "DOC, PPT"),
+        (rb"{\rtf1 words}", "RTF"),
+        (saved(draw(), "EPS"), "EPS"),
+    ]
+    for source, kind in cases:
+        with pytest.raises(ImageError, match=f"^{kind}.* are not read; export a PDF or PNG$"):
+            load_image(source)
+
+
 def test_exif_rotation_is_applied(draw):
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -67,10 +93,9 @@ def test_errors_name_the_cause(draw, tmp_path):
         (tmp_path / "absent.png", "no such file"),
         (tmp_path, "directory"),
         (b"", "empty"),
-        (b"<html></html>", "not an image"),
+        (b"plain words", "not an image"),
         (saved(draw(), "PNG")[:900], "damaged"),
         (saved(draw(), "JPEG")[:2000], "damaged"),
-        (saved(draw(), "EPS"), "not an image"),
         (np.zeros((4, 4, 7)), "an array must"),
         (np.zeros((0, 9)), "no pixels"),
     ]

@@ -41,19 +41,21 @@ def check(
     if array and lines:
         raise click.UsageError("Choose one of --json and --jsonl.")
     from deepfont.batch import Job
-    from deepfont.brand import judge
+    from deepfont.brand import judge, judge_name
     from deepfont.report.checks import COLORS, check_marks, check_record, print_check
 
     job = Job(model, catalog=catalog, with_builtin=True, box=box)
     brand, tasks, errors = job.identifier.own_families, make_tasks(paths, pages, plot), Errors()
     plotted = plotter(tasks, plot, lambda result: check_marks(result, brand))
     runs: Counter[str] = Counter()
+    missing: dict[str, str] = {}
     with identified(job, tasks, jobs, to_stdout=True) as results:
 
         def counted() -> Iterator[Result]:
             for result in errors.said(plotted(results)):
                 for font in result.fonts:
                     runs[judge(font, brand)] += len(font.lines)
+                missing.update((name, judge_name(name, brand)) for name in result.missing_fonts)
                 yield result
 
         if array or lines:
@@ -64,4 +66,7 @@ def check(
                 if not result.error:
                     print_check(result, brand)
     say("Runs of text: " + ", ".join(f"{runs[status]} {status}" for status in COLORS))
-    raise SystemExit(3 if runs["off-brand"] else int(errors.any))
+    names = Counter(missing.values())
+    if names:
+        say("Fonts not embedded: " + ", ".join(f"{names[status]} {status}" for status in COLORS))
+    raise SystemExit(3 if runs["off-brand"] or names["off-brand"] else int(errors.any))

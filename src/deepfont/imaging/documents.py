@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -15,8 +16,10 @@ from deepfont.files import visible_files
 from deepfont.imaging import loading
 from deepfont.imaging.loading import ImageSource
 from deepfont.imaging.pixels import Page, resize
+from deepfont.imaging.unread import why_unread
 
 DOCUMENT_SUFFIXES = loading.IMAGE_SUFFIXES | {".pdf"}
+PDF_HEAD_BYTES = 1029  # PDF readers allow 1,024 bytes before the five of the header.
 UNSET_DPI = 73  # programs write 72, or 1, when they do not know
 
 
@@ -74,34 +77,48 @@ def _opens(path: Path) -> bool:
 
 
 def _open(file: IO[bytes]) -> Document:
-    if file.read(1024).lstrip(b"\xef\xbb\xbf\r\n\t ").startswith(b"%PDF-"):
+    try:
+        image = loading.open_image(file)
+    except ImageError:
+        file.seek(0)
+        head = file.read(PDF_HEAD_BYTES)
+        if b"%PDF-" not in head or why_unread(head):
+            raise
         from deepfont.imaging import pdf
 
         return Document(partial(pdf.draw_page, file), pdf.count_pages(file), paged=True)
-    image = loading.open_image(file)
     if image.format != "TIFF":  # the frames of an animation are not pages
         return Document(lambda _: _image_page(image))
+    frames = _page_frames(image)
 
     def read(number: int) -> Page:
         with loading.decoder_errors():
-            image.seek(number - 1)
+            image.seek(frames[number - 1])
         return _image_page(image)
 
-    return Document(read, _count_frames(image), paged=True)
+    return Document(read, len(frames), paged=True)
 
 
-def _count_frames(image: Image.Image) -> int:
-    """Count a TIFF's pages. One that is cut off counts too, so that it gets its error."""
-    count = 1
+def _page_frames(image: Image.Image) -> list[int]:
+    """List a TIFF's frames, less thumbnails. One that is cut off is listed, to get its error."""
+    frames: list[int] = []
     with loading.decoder_errors():
-        while True:
+        for frame in count():
             try:
-                image.seek(count)
+                image.seek(frame)
             except EOFError:
-                return count
+                break
             except (TypeError, OSError, ValueError, SyntaxError):
-                return count + 1
-            count += 1
+                return [*frames, frame]
+            if not _is_thumbnail(image.getexif()):
+                frames.append(frame)
+    return frames or [0]
+
+
+def _is_thumbnail(tags: Image.Exif) -> bool:
+    """TIFF has an old and a new tag that mark a frame as a smaller copy of another."""
+    old, new = tags.get(ExifTags.Base.SubfileType), tags.get(ExifTags.Base.NewSubfileType)
+    return old == 2 or new in (1, 3)
 
 
 def _image_page(image: Image.Image) -> Page:

@@ -15,6 +15,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from deepfont.errors import ImageError
 from deepfont.imaging.pixels import Pixels
+from deepfont.imaging.unread import HEAD_BYTES, why_unread
 
 ImageSource = str | os.PathLike[str] | bytes | Image.Image | NDArray[Any]
 
@@ -31,7 +32,7 @@ MOSTLY_OPAQUE = 0.7  # more of an image than letters ever cover
 
 
 def load_image(source: ImageSource) -> Pixels:
-    """Decode an image by its content, apply its EXIF rotation and flatten its transparency."""
+    """Decode an image by its content, apply its rotation and profile, and flatten transparency."""
     if isinstance(source, np.ndarray):
         return _from_array(source)
     if isinstance(source, Image.Image):
@@ -72,14 +73,16 @@ def open_file(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
 def open_image(file: IO[bytes]) -> Image.Image:
     """Read an image's header."""
     file.seek(0)
-    if not (start := file.read(12)):
+    if not (start := file.read(HEAD_BYTES)):
         raise ImageError("the file is empty")
+    if reason := why_unread(start):
+        raise ImageError(reason)
     with decoder_errors():
         if start[4:8] != b"ftyp":
             return Image.open(file, "r", FORMATS)
-        import pi_heif
+        import pillow_heif
 
-        pi_heif.register_heif_opener()
+        pillow_heif.register_heif_opener()
         return Image.open(file, "r", ("AVIF", "HEIF"))
 
 
@@ -88,14 +91,29 @@ def decode(image: Image.Image) -> Pixels:
     check_size(*image.size)
     with decoder_errors():
         image.load()
+        profile, inverted = image.info.get("icc_profile"), _white_is_zero(image)
         if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:
             image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):  # more than 8 bits, which convert() would clip
-            pixels = np.asarray(image, np.float32)
-        else:
-            mode = "RGBA" if image.has_transparency_data else "L" if image.mode in "L1" else "RGB"
-            pixels = np.asarray(image if image.mode == mode else image.convert(mode))
+            values = np.asarray(image, np.float32)
+            if inverted:
+                values = (values.max() if image.mode == "F" else 65535) - values
+            image = Image.fromarray(_to_8_bits(values))
+        mode = "RGBA" if image.has_transparency_data else "L" if image.mode in "L1" else "RGB"
+        if image.mode not in (mode, "CMYK"):
+            image = image.convert(mode)
+        if profile and isinstance(profile, bytes):
+            from deepfont.imaging.profiles import to_srgb
+
+            image = to_srgb(image, profile)
+        pixels = np.asarray(image if image.mode == mode else image.convert(mode))
     return _from_array(pixels)
+
+
+def _white_is_zero(image: Image.Image) -> bool:
+    """Pillow reverses such a TIFF's levels itself only if they have 8 bits or fewer."""
+    tag = ExifTags.Base.PhotometricInterpretation
+    return image.format == "TIFF" and image.getexif().get(tag) == 0
 
 
 @contextmanager

@@ -41,6 +41,8 @@ def as_hocr(records: Iterable[Record]) -> Iterator[str]:
         )
         if record["pages"] > 1:
             title += f"; x_page {record['page']}"
+        if names := record.get("missing_fonts"):
+            title += f"; x_missing_fonts {' '.join(map(_quoted, names))}"
         rows = groupby(runs_in_order(record), key=lambda run: run[0]["row"])
         lines = (_line([run[:2] for run in runs], dpi) for _, runs in rows)
         opening = f'<div class="ocr_page" id="page_{number}" title="{escape(title)}">'

@@ -40,7 +40,7 @@ def font_marks(result: Result) -> list[Mark]:
         if script not in NAMED_SCRIPTS:
             caption = f"Not Latin letters ({script})"
         marks.append(Mark(caption, color, [line.box for line in font.lines]))
-    return marks
+    return marks + [Mark(f"{name}: not embedded", INK, []) for name in result.missing_fonts]
 
 
 class Plots:
@@ -68,7 +68,7 @@ class Plots:
         if result.page > 1:
             self._spare_inputs(path := path.with_suffix(f".p{result.page}{path.suffix}"))
         with open_document(source) as document:
-            pixels = document.page(result.page).pixels
+            pixels = document.page(result.page).whole
         scale = min(max(1, NARROWEST / pixels.shape[1]), LARGEST / max(pixels.shape))
         image = Image.fromarray(resize(pixels, max(1, round(len(pixels) * scale))))
         with replacing(path) as draft:
@@ -102,5 +102,6 @@ def _annotate(image: Image.Image, marks: list[Mark], scale: float) -> Image.Imag
             outline = left - 2, top - 1, right + 2, bottom + 1
             draw.rectangle(outline, outline=mark.color, width=max(2, size // 12))
         badge(number, 1.2 * size, (number + 0.8) * step)
-        badge(number, max(boxes[0][0] - 0.4 * size, 0.55 * size), boxes[0][1] - 0.3 * size)
+        if boxes:
+            badge(number, max(boxes[0][0] - 0.4 * size, 0.55 * size), boxes[0][1] - 0.3 * size)
     return sheet

@@ -17,11 +17,12 @@ Record = dict[str, Any]
 PAGE_COLUMNS = "path", "page", "error"
 MATCH_COLUMNS = "family", "style", "weight", "italic", "probability"
 LINE_COLUMNS = "angle", "size_px", "size_pt", "color", "script", "text"
+NAME_COLUMNS = "embedded_fonts", "missing_fonts"
 CSV_HEADS = (
     *PAGE_COLUMNS,
     *("font", "verdict", *MATCH_COLUMNS),
     *("row", "left", "top", "right", "bottom", *LINE_COLUMNS),
-    "embedded_fonts",
+    *NAME_COLUMNS,
 )
 # Apostrophes before a formula count too, so that the one that we add can always be taken off again.
 FORMULA = re.compile(r"['\s]*[=+@-]")
@@ -54,9 +55,9 @@ def as_csv(records: Iterable[Record]) -> Iterator[str]:
             ]
             for line, font, number in runs_in_order(record)
         ]
-        blank = [*page, *[None] * (len(CSV_HEADS) - len(page) - 1)]
-        embedded = "|".join(record["embedded_fonts"])
-        yield "".join(_csv_line([*row, embedded]) for row in rows or [blank])
+        blank = [*page, *[None] * (len(CSV_HEADS) - len(page) - len(NAME_COLUMNS))]
+        names = ["|".join(record.get(column, ())) for column in NAME_COLUMNS]
+        yield "".join(_csv_line([*row, *names]) for row in rows or [blank])
 
 
 def runs_in_order(record: Record) -> list[tuple[Record, Record, int]]:

@@ -34,8 +34,10 @@ def print_tables(results: Iterable[Result]) -> None:
         if number:
             show()
         name, several = Text(printable(result.name), "bold"), len(result.fonts) > 1
-        if len(result.fonts) != 1:
-            show(name, f": {len(result.fonts)} fonts" if several else ": no text found")
+        if several:
+            show(name, f": {len(result.fonts)} fonts")
+        elif not result.fonts:
+            show(name, ": no letters to match" if result.missing_fonts else ": no text found")
         for place, font in enumerate(result.fonts, 1):
             show(*(("\n", f"{place}. ") if several else (name, ": ")), _summary(font))
             details = _places(font) if several else []
@@ -46,10 +48,12 @@ def print_tables(results: Iterable[Result]) -> None:
                 details += _details(font.matches[0])
             for label, value in details:
                 show((f"{label:<16}", "dim"), printable(value))
-        if result.embedded_fonts:
-            show(
-                "\n", ("Embedded in the PDF: ", "dim"), printable(", ".join(result.embedded_fonts))
-            )
+        for label, names in (
+            ("Embedded in the PDF: ", result.embedded_fonts),
+            ("Named in the PDF but not embedded, so not matched: ", result.missing_fonts),
+        ):
+            if names:
+                show("\n", (label, "dim"), printable(", ".join(names)))
 
 
 def print_similar(designs: Iterable[Similar]) -> None:

@@ -20,7 +20,7 @@ from deepfont.fonts.faces import name_key
 from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.imaging.documents import open_document
 from deepfont.imaging.frames import parse_box, search_region
-from deepfont.imaging.pixels import Pixels, resize
+from deepfont.imaging.pixels import Page, Pixels, resize
 from deepfont.matching.explanation import explain as explain_line
 from deepfont.results import Result, Similar
 from deepfont.web import schemas
@@ -70,8 +70,8 @@ async def identify(
 
 @router.post("/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})
 async def view_page(image: UploadFile, page: PageNumber = 1) -> Response:
-    """Return a page upright, as it is read, in a format that any browser shows."""
-    png = await _off_the_loop(lambda: _png(_pixels(image, page), LARGEST_VIEW))
+    """Return a page upright and whole, in a format that any browser shows."""
+    png = await _off_the_loop(lambda: _png(_page(image, page).whole, LARGEST_VIEW))
     return Response(png, media_type="image/png")
 
 
@@ -92,7 +92,7 @@ async def explain(
             numbers.setdefault(known.name, []).append(number)
         if unknown := [name for name in face if name not in numbers]:
             raise DataError(f"the catalog has no face {unknown[0]!r}")
-        pixels = _pixels(image, page)
+        pixels = _page(image, page).pixels
         found = explain_line(
             matcher, pixels, search_region(region, pixels.shape), [numbers[n] for n in face]
         )
@@ -176,9 +176,9 @@ def download(wanted: schemas.Download) -> None:
     download_family(wanted.family)
 
 
-def _pixels(image: UploadFile, page: int) -> Pixels:
+def _page(image: UploadFile, page: int) -> Page:
     with open_document(image.file.read()) as document:
-        return document.page(page).pixels
+        return document.page(page)
 
 
 def _png(pixels: Pixels, most: int) -> bytes:

@@ -13,10 +13,14 @@ export function showResult(file, result, region) {
   const chips = result.fonts.map((font, number) =>
     mark(element("button", { onclick: () => select(font, longest(font)) }, fontLabel(font)), number),
   );
-  const found = result.fonts.length ? count(result.fonts.length, "font") : "No text";
+  const total = result.fonts.length + result.missing_fonts.length;
+  const found = total ? count(total, "font") : "No text";
   byId("status").textContent = `${found} ${region ? "in your box" : "found"}`;
   byId("fonts").replaceChildren(...chips);
-  byId("nothing").hidden = chips.length > 0;
+  const missing = result.missing_fonts.join(", ");
+  byId("missing").hidden = !missing;
+  byId("missing").textContent = `The PDF names these fonts but does not embed them, so their text is shown in a substitute and is not matched: ${missing}`;
+  byId("nothing").hidden = chips.length > 0 || missing !== "";
   byId("detail").hidden = !chips.length;
   showLines(result, region, select);
   chips[0]?.click();
