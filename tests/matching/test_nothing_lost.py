@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deepfont import DeepFontError
 
-WORDS = "the old ferry crossed the sound again with three hundred guests and a brass band".split()
+TEXT = "the old ferry crossed the sound again with three hundred guests and a brass band "
 
 
 def lines_of(result):
@@ -19,7 +19,7 @@ def column(fonts, count, size, words):
     font = ImageFont.truetype(fonts["Caladea-Regular"], size)
     image = Image.new("L", (words * 3 * size + 2 * size, round(1.25 * size * (count + 2))), 255)
     for row in range(count):
-        text = " ".join((WORDS * 2)[row % len(WORDS) :][:words])
+        text = " ".join((TEXT * 2).split()[row % 15 :][:words])
         ImageDraw.Draw(image).text((size, 1.25 * size * (row + 1)), text, 0, font)
     return image
 
@@ -76,3 +76,12 @@ def test_an_empty_or_outlying_box_costs_only_itself(identifier, article):
     assert [line.row for line in lines_of(identifier.identify(page, boxes=[*odd, boxes[1]]))] == [4]
     with pytest.raises(DeepFontError, match="left, top, right and bottom"):
         identifier.identify(page, boxes=[(1, 2, 3)])
+
+
+def test_a_huge_button_is_not_a_line_of_its_own(identifier, fonts):
+    image = Image.new("RGB", (1800, 1200), "white")
+    draw, face = ImageDraw.Draw(image), ImageFont.truetype(fonts["Caladea-Bold"], 200)
+    draw.rounded_rectangle((400, 400, 1400, 850), 60, "#003049")
+    draw.text((900, 625), "Log in", "white", face, "mm")
+    (font,) = identifier.identify(image).fonts
+    assert (font.matches[0].family, font.lines[0].color) == ("Caladea", "#ffffff")

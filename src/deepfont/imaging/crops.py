@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from deepfont.imaging.frames import Box
-from deepfont.imaging.ink import ground_level, to_ink
+from deepfont.imaging.ink import ground_level, line_ink, to_ink
 from deepfont.imaging.pixels import Gray, Pixels
 
 FAINTEST_EDGE = 4  # gray levels; less is dither or a gradient's banding
@@ -35,10 +35,14 @@ class Crop:
     @classmethod
     def of_line(cls, pixels: Pixels, margin: float) -> Self:
         """Take a crop in which a line is known to lie, `margin` of its height from every side."""
-        height, width = pixels.shape[:2]
-        above = min(round(margin * height), (height - 1) // 2)
-        before = min(2 * above, (width - 1) // 3)
-        return cls(pixels, to_ink(pixels, (before, above, width - before, height - above)))
+        crop = cls(pixels, line_ink(pixels, margin))
+        if not (crop.boxes and crop._is_enclosed):
+            return crop
+        left, top, right, bottom = crop.boxes[0]
+        inner = line_ink(pixels[top:bottom, left:right], margin)
+        ink = np.full_like(crop.ink, ground_level(inner))
+        ink[top:bottom, left:right] = inner
+        return cls(pixels, ink)
 
     @cached_property
     def boxes(self) -> list[Box]:

@@ -14,48 +14,51 @@ SURROUND_LEVEL = 0.3  # Rules are often paler than the text: this share of its c
 MANY_HUES = 25  # levels of deviation, off the line between the two main colors
 
 
-def to_ink(pixels: Pixels, band: Box | None = None) -> Gray:
-    """Return gray pixels in which the text is probably brighter than its ground.
+def to_ink(pixels: Pixels, band: tuple[slice, slice] = np.s_[:, :]) -> Gray:
+    """Return gray pixels in which the text in `band` is probably brighter than its ground."""
+    gray = to_gray(pixels, pixels[band])
+    ground = ground_level(gray[band])
+    darkest, brightest = quantiles(gray[band], 0.002, 0.998)
+    if darkest == brightest:  # There is very little ink.
+        darkest, brightest = int(gray[band].min()), int(gray[band].max())
+    return gray if brightest - ground > ground - darkest else cv2.bitwise_not(gray)
 
-    If the `band` that the letters are in is known, only it decides. The picture's border may lie
-    beyond the button or the bar that they are on.
+
+def line_ink(pixels: Pixels, margin: float) -> Gray:
+    """Return the ink of a line that lies `margin` of the crop's height from its top and bottom.
+
+    Only the letters' own band decides what is ink, since the crop's border may be beyond the
+    button or the bar that they are on.
     """
-    window = np.s_[band[1] : band[3], band[0] : band[2]] if band else np.s_[:, :]
-    gray = to_gray(pixels, pixels[window])
-    ground = ground_level(gray[window])
-    darkest, brightest = quantiles(gray[window], 0.002, 0.998)
-    if darkest == brightest:  # very little ink
-        darkest, brightest = int(gray[window].min()), int(gray[window].max())
-    ink = gray if brightest - ground > ground - darkest else cv2.bitwise_not(gray)
-    return without_surround(ink, band) if band else ink
+    height, width = pixels.shape[:2]
+    above = min(round(margin * height), (height - 1) // 2)
+    before = min(2 * above, (width - 1) // 3)
+    ink = to_ink(pixels, np.s_[above : height - above, before : width - before])
+    return _without_surround(ink, (before, above, width - before, height - above))
 
 
-def without_surround(ink: Gray, band: Box) -> Gray:
+def _without_surround(ink: Gray, band: Box) -> Gray:
     """Paint over what encloses the letters: the rules of a cell, or the page around a button."""
-    left, top, right, bottom = band
-    letters = ink[top:bottom, left:right]
+    (height, width), (left, top, right, bottom) = ink.shape, band
+    letters, slack = ink[top:bottom, left:right], (bottom - top) // 5
     ground, (brightest,) = ground_level(letters), quantiles(letters, 0.99)
-    height, width = ink.shape
-    level = ground + SURROUND_LEVEL * (brightest - ground)
-    bright = (ink > level).view(np.uint8)
-    # Rules above and below go first, so that the letters which touch them come free.
-    rules = cv2.morphologyEx(
-        bright, cv2.MORPH_OPEN, np.ones((1, 2 * (height * 3 // 4) + 1), np.uint8), borderValue=(0,)
-    )
-    third = (bottom - top) // 5
-    rules[top + third : bottom - third] = 0
+    bright = (ink > ground + SURROUND_LEVEL * (brightest - ground)).view(np.uint8)
+    # The rules above and below go first, so that any letters which touch them come free.
+    shortest_rule = np.ones((1, (3 * height // 2) | 1), np.uint8)
+    rules = cv2.morphologyEx(bright, cv2.MORPH_OPEN, shortest_rule, borderValue=(0,))
+    rules[top + slack : bottom - slack] = 0
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(bright - rules)
     x, y, across, down, _ = boxes.T
+    beside = (x + across <= left + slack) | (x >= right - slack)
     at_an_end = (x == 0) | (x + across == width)
-    beyond_band = (y <= max(top - 1, 0)) & (y + down >= min(bottom + 1, height))
-    outside = (x + across <= left + third) | (x >= right - third)
-    encloses = outside & (at_an_end | beyond_band)
-    encloses[0] = False
-    surround = rules | encloses[labels]
+    taller = (y <= max(top - 1, 0)) & (y + down >= min(bottom + 1, height))
+    encloses = beside & (at_an_end | taller)
+    encloses[0] = False  # This label is the ground's.
+    surround = rules | encloses[labels] if encloses.any() else rules
     if not surround.any():
         return ink
-    fringe = cv2.dilate(surround, np.ones((3, 3), np.uint8)) > bright - surround
-    return np.where(fringe, np.uint8(ground), ink)
+    with_fringe = cv2.dilate(surround, np.ones((3, 3), np.uint8)) > bright - surround
+    return np.where(with_fringe, np.uint8(ground), ink)
 
 
 def ground_level(pixels: Pixels) -> int:

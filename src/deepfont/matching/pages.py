@@ -53,7 +53,7 @@ def _find_and_read(engine: Engine[Any], pixels: Pixels) -> list[list[Run]]:
 
 
 def read_boxes(engine: Engine[Any], pixels: Pixels, boxes: Sequence[Box | None]) -> list[Run]:
-    """Read one line or word in each box. One that held none of the image is None, and has no runs."""
+    """Read one line or word in each box. None stands for a box outside the image."""
     runs = []
     for row, box in enumerate(boxes):
         if not box:
