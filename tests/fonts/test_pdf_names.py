@@ -26,6 +26,8 @@ from deepfont.fonts.pdf_names import face_from_pdf_name, names_family
         ("SegoeUI-Semilight", "Segoe UI", 350, False),
         ("CenturySchoolbook", "Century Schoolbook", 400, False),
         ("MS-Mincho", "MS Mincho", 400, False),
+        ("URWPalladioL-Roma", "URW Palladio L", 400, False),
+        ("NimbusSanL-MediItal", "Nimbus San L", 500, True),
         ("ArchivoBlack-Regular", "Archivo Black", 400, False),
         ("JetBrainsMono-Medium", "JetBrains Mono", 500, False),
         ("SourceSans3-Regular", "Source Sans 3", 400, False),

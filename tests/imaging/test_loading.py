@@ -41,10 +41,10 @@ def test_sixteen_bits_are_scaled_and_not_clipped(draw):
     assert np.array_equal(load_image(saved(deep, "PNG")), image)
 
 
-@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
-def test_a_sixteen_bit_tiff_may_count_from_white(draw, compression):
+@pytest.mark.parametrize(("order", "compression"), [("<", "raw"), (">", "raw"), ("<", "tiff_lzw")])
+def test_a_sixteen_bit_tiff_may_count_from_white(draw, order, compression):
     image = draw(mode="L", ink=60)
-    deep = Image.fromarray((255 - np.asarray(image)).astype(np.uint16) * 257)
+    deep = Image.fromarray(((255 - np.asarray(image, int)) * 257).astype(f"{order}u2"))
     data = saved(deep, "TIFF", tiffinfo={262: 0}, compression=compression)
     assert np.array_equal(load_image(data), image)
 

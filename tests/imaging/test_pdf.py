@@ -55,6 +55,8 @@ def drawn(data):
     "parts",
     [
         {"content": WORDS + " " + SQUARES},
+        {"content": f"q 7 Tr {WORDS} 0 0 300 100 re f Q {SQUARES}"},
+        {"content": SQUARES, "annotation": f"/Subtype/Link{BOX}/AP<</N 7 0 R>>"},
         {"content": "/Outer Do " + SQUARES},
         {"content": SQUARES, "annotation": f"/Subtype/FreeText{BOX}/AP<</N 7 0 R>>"},
         {
@@ -65,14 +67,14 @@ def drawn(data):
         {"content": SQUARES, "annotation": f"{FIELD}/AP<</N 7 0 R>>"},
         {"content": SQUARES, "annotation": FIELD},
     ],
-    ids=["page", "nested forms", "comment", "mixed stamp", "field", "field with no appearance"],
+    ids=["page", "mask", "link", "nested forms", "comment", "mixed stamp", "field", "bare field"],
 )
 @pytest.mark.parametrize("page", ["", "/Rotate 90/CropBox[5 5 295 95]"])
 def test_only_text_in_a_missing_font_is_left_out(parts, page):
     found, squares = drawn(make_pdf(**parts, page=page)), drawn(make_pdf(SQUARES, page=page))
     assert (squares.missing_text, squares.pixels.min()) == ((), 0)
     assert np.array_equal(found.pixels, squares.pixels)
-    [(name, box)] = found.missing_text
+    [(name, box, _)] = found.missing_text
     ink = Image.fromarray((found.whole != found.pixels).any(2)).getbbox()
     assert name == "ArialMT"
     assert box == pytest.approx(ink, abs=10)
@@ -149,6 +151,12 @@ def test_a_user_unit_scales_the_page(unit):
     for page in drawn(data), drawn(locked.write(io.BytesIO())[1].getvalue()):
         assert (page.dpi, page.pixels.shape) == (plain.dpi, plain.pixels.shape)
         assert abs(page.pixels.astype(int) - plain.pixels).mean() < 0.2
+
+
+def test_a_user_unit_may_be_an_object_of_its_own():
+    data = make_pdf(page="/UserUnit 12 0 R").replace(b"trailer", b"12 0 obj 2 endobj\ntrailer")
+    assert drawn(data).pixels.shape == drawn(make_pdf(page="/UserUnit 2")).pixels.shape
+    assert len(drawn(data).pixels) == 2 * len(drawn(make_pdf()).pixels)
 
 
 def test_a_user_unit_counts_toward_the_size_limit():

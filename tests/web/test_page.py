@@ -11,6 +11,9 @@ import shutil
 
 import pytest
 from fontTools.ttLib import TTFont
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium on the PATH")
@@ -176,6 +179,20 @@ def test_a_pdfs_pages_can_be_turned(page, draw):
     page.get_by_label("Next page").click()
     names(page, "Roboto Bold")
     expect(page.locator("#page")).to_have_text("Page 2 of 2")
+
+
+def test_a_font_that_a_pdf_lacks_is_named_and_its_text_is_still_shown(page, url):
+    with rc_context({"pdf.use14corefonts": True}):
+        figure = Figure((4, 1))
+        figure.text(0.1, 0.5, "Quiet harbor lights", family="Helvetica", weight="medium", size=14)
+        figure.savefig(file := io.BytesIO(), format="pdf")
+    pdf = {"name": "chart.pdf", "mimeType": "application/pdf", "buffer": file.getvalue()}
+    page.set_input_files("#image-file", pdf)
+    expect(page.locator("#missing")).to_contain_text("is not matched: Helvetica")
+    expect(page.locator("#nothing")).to_be_hidden()
+    shown = page.request.post(f"{url.rstrip('/')}/v1/page", multipart={"image": pdf}).body()
+    assert Image.open(io.BytesIO(shown)).convert("L").getextrema() == (0, 255)
+    assert "missing_fonts" in page.request.get(f"{url.rstrip('/')}/openapi.json").text()
 
 
 def test_bad_files_show_their_cause_and_an_empty_one_says_so(page, draw):

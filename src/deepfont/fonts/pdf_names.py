@@ -18,9 +18,9 @@ ENDINGS = re.compile(r"(-Identity-[HV]|[-+_]\d{3,})+$")  # An encoding, or a ser
 WORD_BREAK = re.compile(r"[\s,_-]+|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 VENDOR_TAGS = "MT", "PS", "PSMT"
 SLOPE = r"italic|ital|it|oblique|obl|slanted|kursiv"
-WEIGHTS = WEIGHT_WORDS | {"bd": 700}
+WEIGHTS = WEIGHT_WORDS | {"bd": 700, "medi": 500}
 # Without a hyphen or a comma before them, these words belong to the family: "Times New Roman".
-AFTER_HYPHEN = r"roman|(semi|extra|ultra)? ?(condensed|cond|cn|narrow|expanded|extended)"
+AFTER_HYPHEN = r"roman?|(semi|extra|ultra)? ?(condensed|cond|cn|narrow|expanded|extended)"
 STYLE_WORD = "|".join((*WEIGHTS, SLOPE, "regular|regu|reg|normal"))
 
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, TiffImagePlugin, UnidentifiedImageError
 
 from deepfont.errors import ImageError
 from deepfont.imaging.pixels import Pixels
@@ -29,6 +29,9 @@ IMAGE_SUFFIXES = frozenset(
     for name in "png jpg jpeg webp gif bmp tif tiff avif heic heif pgm ppm".split()  # noqa: SIM905
 )
 MOSTLY_OPAQUE = 0.7  # more of an image than letters ever cover
+
+# Pillow opens a 16-bit WhiteIsZero TIFF only if it is little-endian, so we add big-endian.
+TiffImagePlugin.OPEN_INFO.setdefault((b"MM", 0, (1,), 1, (16,), ()), ("I;16B", "I;16B"))
 
 
 def load_image(source: ImageSource) -> Pixels:

@@ -21,7 +21,7 @@ DPI = 200  # 6-point text is then 17 pixels to the em
 SCAN_DPI = 72, 400  # the range within which a scanned page keeps its own resolution
 POSTER_PIXELS = 40_000_000  # a larger page is drawn at less than DPI, but at no less than 72
 LARGEST_INCHES = 150
-USER_UNIT = re.compile(rb"/Type\s*/Page\s*/UserUnit\s+(\d*\.?\d+)(?![\d.]|\s+0 R)")
+USER_UNIT = re.compile(rb"/Type\s*/Page\s*/UserUnit\s+(\d*\.?\d+)(\s+0 R)?")
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads, even on different files
 
 
@@ -54,6 +54,11 @@ def draw_page(file: IO[bytes], number: int) -> Page:
         if not missing:
             return Page(whole, dpi, embedded)
         pixels = _render(page, scale, annotations=False)
+        for text in missing:
+            if text.clips:  # PDFium clips by text that is switched off too, so we paint it over.
+                left, top, right, bottom = np.maximum(np.add(text.box, (-2, -2, 2, 2)), 0)
+                if (patch := pixels[top:bottom, left:right]).size:
+                    patch[:] = patch[0, 0]
         if scan and np.array_equal(pixels, whole):  # Some scanners put their OCR under the picture.
             return Page(whole, dpi, embedded)
         return Page(pixels, dpi, embedded, missing, whole)
@@ -90,6 +95,8 @@ def _user_unit(pdf: pdfium.PdfDocument, number: int) -> float:
             return 1
         copy.save(saved := io.BytesIO())
     stated = USER_UNIT.search(saved.getvalue())
+    if stated and stated[2]:  # The value is in an object of its own.
+        stated = re.search(rb"\n%b 0 obj\s+(\d*\.?\d+)" % re.escape(stated[1]), saved.getvalue())
     return (float(stated[1]) if stated else 0) or 1
 
 

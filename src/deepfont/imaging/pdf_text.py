@@ -44,7 +44,11 @@ def hide_missing_fonts(
                 if not _is_blank(text, characters):
                     left, bottom, right, top = _page_bounds(text)
                     xs, ys = zip(to_bitmap(left, bottom), to_bitmap(right, top), strict=True)
-                    missing.append(MissingText(name, (min(xs), min(ys), max(xs), max(ys))))
+                    mode = raw.FPDFTextObj_GetTextRenderMode(text)
+                    box = min(xs), min(ys), max(xs), max(ys)
+                    missing.append(
+                        MissingText(name, box, mode >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
+                    )
                 raw.FPDFPageObj_SetIsActive(text, False)
     return tuple(filter(None, embedded)), tuple(missing)
 
@@ -52,14 +56,14 @@ def hide_missing_fonts(
 def flatten_annotations(page: pdfium.PdfPage) -> bool:
     """Move annotations and form fields into the page's content, where their text can be hidden.
 
-    Return whether there were any. If so, the page must be loaded again.
+    Return whether any of them draws something. If so, the page must be loaded again.
     """
     found = False
     for number in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, number)
         if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW:
             raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
-        elif raw.FPDFAnnot_GetSubtype(annotation) != raw.FPDF_ANNOT_LINK:
+        elif raw.FPDFAnnot_GetObjectCount(annotation):
             found = True
         raw.FPDFPage_CloseAnnot(annotation)
     if not found:

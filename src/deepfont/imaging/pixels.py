@@ -19,6 +19,8 @@ class MissingText(NamedTuple):
 
     font: str
     box: tuple[int, int, int, int]
+    clips: bool = False
+    """Whether its letters are a mask through which something else is painted."""
 
 
 class Page(NamedTuple):
@@ -40,7 +42,7 @@ class Page(NamedTuple):
         """Return the fonts of the missing text that touches any of the `regions`."""
         fonts = (
             font
-            for font, (left, top, right, bottom) in self.missing_text
+            for font, (left, top, right, bottom), _ in self.missing_text
             if any(left < r[2] and top < r[3] and right > r[0] and bottom > r[1] for r in regions)
         )
         return tuple(dict.fromkeys(fonts))
