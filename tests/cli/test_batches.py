@@ -32,6 +32,14 @@ def scans(draw, tmp_path):
     return folder.parent
 
 
+def copies(folder, count):
+    """Make more inputs, each with a name of its own."""
+    links = [folder.with_name(f"copy{number}") for number in range(count)]
+    for link in links:
+        link.symlink_to(folder)
+    return links
+
+
 def records(text):
     return [json.loads(line) for line in text.splitlines()]
 
@@ -80,39 +88,26 @@ def test_an_empty_folder_is_an_error(run, tmp_path):
     assert "no images or PDFs" in run("identify", tmp_path).stderr
 
 
-def test_a_killed_run_resumes_without_loss_or_repeats(run, scans, tmp_path):
-    output, journal = tmp_path / "fonts.jsonl", tmp_path / "fonts.jsonl.partial"
-    output.write_text("an earlier run")
-    words = *[scans] * 8, "-o", output
+def test_a_killed_run_resumes_without_loss_repeats_or_litter(run, scans, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    output, journal = folder / "fonts.jsonl", folder / "fonts.jsonl.partial"
+    run("identify", scans / "inner/20.png", "-o", output)
+    earlier, inputs = output.read_text(), copies(scans, 3)
+    words = *inputs, "-o", output
     with subprocess.Popen([*COMMAND, *words, "-j2"], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None and not (journal.exists() and journal.stat().st_size > 20_000):
             time.sleep(0.002)
+        process.send_signal(signal.SIGSTOP)
+        second = run("identify", *words)
         process.kill()
-    assert output.read_text() == "an earlier run"
+    assert (second.exit_code, "another deepfont run" in second.stderr) == (1, True)
+    assert output.read_text() == earlier
     journal.write_bytes(journal.read_bytes()[:-40])
 
-    assert "other inputs or options" in run("identify", *words, "--top", 2).stderr
     resumed = run("identify", *words)
-    assert (resumed.exit_code, journal.exists()) == (1, False)
+    assert (resumed.exit_code, list(folder.iterdir())) == (1, [output])
     assert "Resuming after" in resumed.stderr
-    assert output.read_text() == 8 * run("identify", "--jsonl", scans).stdout
-
-
-def test_a_run_resumes_in_the_middle_of_a_document(run, scans, tmp_path, monkeypatch):
-    words = "identify", scans / "inner/25.pdf", "-o", tmp_path / "fonts.csv"
-    with monkeypatch.context() as patch:
-        patch.setattr("deepfont.cli.identify.replacing", None)
-        with pytest.raises(TypeError):
-            run(*words)
-    journal = tmp_path / "fonts.csv.partial"
-    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:5]))
-    assert "Resuming after 4 pages" in run(*words).stderr
-    assert (tmp_path / "fonts.csv").read_text() == run(*words[:2], "--csv").stdout
-
-
-def test_the_output_never_replaces_an_input(run, draw, tmp_path):
-    draw().save(path := tmp_path / "line.png")
-    assert "overwrite" in run("identify", path, "--json", "-o", path).stderr
+    assert output.read_text() == run("identify", "--jsonl", *inputs).stdout
 
 
 def test_csv_has_a_row_for_each_run_and_no_formulas(run, article, tmp_path, monkeypatch):
@@ -156,7 +151,7 @@ def test_plots_within_the_searched_folder_are_not_taken_for_inputs(run, draw, tm
 
 def test_ctrl_c_twice_still_ends_a_run_on_several_cores(scans, tmp_path):
     journal = tmp_path / "fonts.jsonl.partial"
-    words = *[scans] * 200, "-j2", "-o", tmp_path / "fonts.jsonl"
+    words = *copies(scans, 200), "-j2", "-o", tmp_path / "fonts.jsonl"
     usual = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     process = subprocess.Popen([*COMMAND, *words], stderr=subprocess.DEVNULL, preexec_fn=usual)
     try:

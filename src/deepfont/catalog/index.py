@@ -15,6 +15,7 @@ from deepfont.catalog.specimens import Description, describe, draw_specimens
 from deepfont.catalog.store import Catalog
 from deepfont.encoder.runtime import Encoder
 from deepfont.errors import FontError, ModelError
+from deepfont.files import OnUnreadable
 from deepfont.fonts.faces import Face, FaceFile, Family
 from deepfont.fonts.files import find_fonts, read_file, read_font
 from deepfont.fonts.folders import given_names, list_faces, no_fonts, settle_names
@@ -50,19 +51,19 @@ def update_catalog(
     """Make the catalog match the files and folders in `roots`. It keeps faces from elsewhere."""
     earlier = _earlier_entries(output, encoder) if output.exists() else {}
     skipped: list[str] = []
-    entries = index_fonts(roots, encoder, skipped, earlier.values(), on_face)
+    unreadable: list[Path] = []
+    entries = index_fonts(roots, encoder, skipped, earlier.values(), on_face, unreadable.append)
     if not entries and (skipped or not earlier):
         raise no_fonts(skipped)
-    origins = {entry.source.origin for entry in entries.values()}
     digests = {entry.source.digest for entry in entries.values()}
-    for face, entry in earlier.items():
-        if entry.source.origin not in origins and entry.source.digest not in digests:
-            entries.setdefault(face, entry)
+    missing = {face: entry for face, entry in earlier.items() if entry.source.digest not in digests}
+    for face, entry in _not_gone(missing, entries, unreadable).items():
+        entries.setdefault(face, entry)
     to_catalog(entries, encoder).save(output, [entry.source for entry in entries.values()])
     known = {entry.source.digest for entry in earlier.values()}
     added = sum(entry.source.digest not in known for entry in entries.values())
     # A face whose file is still there has only been renamed.
-    removed = [f for f, e in earlier.items() if f not in entries and e.source.digest not in digests]
+    removed = [face for face in missing if face not in entries]
     return IndexReport(list(entries), added, removed, skipped)
 
 
@@ -72,9 +73,15 @@ def index_fonts(
     skipped: list[str],
     earlier: Iterable[Entry] = (),
     on_face: Progress | None = None,
+    on_unreadable: Callable[[Path], object] = lambda path: None,
 ) -> dict[Face, Entry]:
     """Describe the faces in files and folders, except those that `earlier` entries describe."""
-    origins, given = _list_files(roots)
+
+    def skip_unreadable(path: Path, reason: str) -> None:
+        skipped.append(f"{path}: {reason}")
+        on_unreadable(path)
+
+    origins, given = _list_files(roots, skip_unreadable)
     known: dict[str, dict[Face, Entry]] = defaultdict(dict)
     for entry in earlier:
         known[entry.source.digest][entry.source.own_face] = entry
@@ -85,6 +92,8 @@ def index_fonts(
                 found += _list_entries(path, origin, known, cache)
             except FontError as error:
                 skipped.append(f"{path}: {error}")
+                if isinstance(error.__cause__, OSError):
+                    on_unreadable(path)
         single = {file.path for file, entry in found if entry.source.siblings == 1}
         named = settle_names(found, {p: face for p, face in given.items() if p in single}, skipped)
         entries = {}
@@ -106,14 +115,37 @@ def to_catalog(entries: dict[Face, Entry], encoder: Encoder) -> Catalog:
     return Catalog.of(encoder, list(entries), families, descriptions)
 
 
-def _list_files(roots: Iterable[Path]) -> tuple[dict[Path, str], dict[Path, Face]]:
+def _not_gone(
+    missing: dict[Face, Entry], entries: dict[Face, Entry], unreadable: list[Path]
+) -> dict[Face, Entry]:
+    """Return the missing faces that this run did not look for, or could not look for."""
+    origins = {entry.source.origin for entry in entries.values()}
+    read = {entry.source.path for entry in entries.values()}
+    places = [os.path.realpath(path) for path in unreadable]
+    hides_links = any(map(os.path.isdir, places))
+
+    def out_of_reach(path: str) -> bool:
+        # A link in an unreadable folder may lead to a file anywhere else.
+        may_be_linked = hides_links and path not in read and os.path.isfile(path)  # noqa: PTH113
+        return may_be_linked or any(map(Path(path).is_relative_to, places))
+
+    return {
+        face: entry
+        for face, entry in missing.items()
+        if entry.source.origin not in origins or out_of_reach(entry.source.path)
+    }
+
+
+def _list_files(
+    roots: Iterable[Path], on_unreadable: OnUnreadable
+) -> tuple[dict[Path, str], dict[Path, Face]]:
     """Return each font file with its origin, and the names that the folders' tables give."""
     origins: dict[Path, str] = {}
     given: dict[Path, Face] = {}
     for root in roots:
         if not root.exists():
             raise FontError(f"{root}: no such file or folder")
-        paths = find_fonts(root) if root.is_dir() else [root]
+        paths = find_fonts(root, on_unreadable) if root.is_dir() else [root]
         given |= given_names(root, paths) if root.is_dir() else {}
         origin = hashlib.sha256(os.fsencode(root.resolve())).hexdigest()[:16]
         origins |= {path: origin for path in paths if path not in origins}

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from deepfont.batch.tasks import PageRanges
 from deepfont.cli.common import FILE, model_option
-from deepfont.cli.inputs import PageRanges, input_options, make_tasks
+from deepfont.cli.inputs import input_options, make_tasks
 from deepfont.cli.running import Errors, identified, plotter
 from deepfont.report.progress import say
 from deepfont.report.records import as_json, as_jsonl
@@ -40,7 +41,7 @@ def check(
     """
     if array and lines:
         raise click.UsageError("Choose one of --json and --jsonl.")
-    from deepfont.batch import Job
+    from deepfont.batch.job import Job
     from deepfont.brand import judge, judge_name
     from deepfont.report.checks import COLORS, check_marks, check_record, print_check
 

@@ -37,11 +37,14 @@ def evaluate(
     DATA is a folder of fonts, a folder of images for each font, or an AdobeVFR .bcf file. If the
     model was trained on it, only the images that were held out are used.
     """
+    from deepfont.drawings import check_drawing
     from deepfont.evaluation import metrics, sources
     from deepfont.identifier import FontIdentifier
     from deepfont.report.confusion import draw_confusions
     from deepfont.report.scores import print_evaluation
 
+    if plot:
+        check_drawing(plot)
     identifier = FontIdentifier(model, families=families)
     dataset = sources.open_dataset(data, per_font, say)
     numbers = sources.unseen_images(dataset, model, say)

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from deepfont.batch.tasks import PageRanges
 from deepfont.cli.common import (
     NEW_FILE,
     POSITIVE,
@@ -19,18 +20,13 @@ from deepfont.cli.common import (
     model_option,
     with_builtin_option,
 )
-from deepfont.cli.inputs import PageRanges, input_options, make_tasks
+from deepfont.cli.inputs import input_options, make_tasks
 from deepfont.cli.running import Errors, identified, plotter
-from deepfont.errors import DataError
-from deepfont.files import replacing
-from deepfont.report.hocr import as_hocr
-from deepfont.report.journal import Journal
+from deepfont.report.outputs import TEXT_FORMATS, check_output, write_output
 from deepfont.report.progress import say
-from deepfont.report.records import Record, as_csv, as_json, as_jsonl
 from deepfont.report.text import printable
 from deepfont.results import Result
 
-TEXT_FORMATS = {"json": as_json, "jsonl": as_jsonl, "csv": as_csv, "hocr": as_hocr}
 RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[\w.:\[\]-]+:\d+")
 
 
@@ -87,29 +83,23 @@ def identify(
         for package in ["ray"] * bool(ray) + ["pyarrow"] * bool(ray or kind == "parquet"):
             if not find_spec(package):
                 raise ModuleNotFoundError(name=package)
-    from deepfont.batch import Job, remaining
+    from deepfont.batch.job import Job
 
     job, tasks, errors = Job(**options), make_tasks(paths, pages, plot, stores=bool(ray)), Errors()
-    if ray or output:
-        job.identifier  # noqa: B018 (a wrong model or family must fail before anything starts)
     plotted = plotter(tasks, plot)
     if not output:
         with identified(job, tasks, jobs, to_stdout=True, ray=ray) as results:
             _print(errors.said(plotted(results)), kind)
         raise SystemExit(int(errors.any))
 
-    if output.exists() and output.resolve() in {Path(task.name).resolve() for task in tasks}:
-        raise DataError(f"{output}: the output would overwrite this input")
-    journal = Journal(output, {"paths": paths, "pages": pages, **options}, fresh="-" in paths)
-    if journal.done:
-        say(f"Resuming after {journal.done.total():,} pages")
-    tasks = remaining(tasks, journal.done, journal.pages)
-    with identified(job, tasks, jobs, to_stdout=False, ray=ray) as results:
-        journal.extend(result.to_dict() for result in errors.said(plotted(results)))
-    with replacing(output) as draft:
-        _write(errors.noted(journal), kind, draft)
-    journal.path.unlink()
-    raise SystemExit(int(errors.any))
+    from deepfont.batch.resuming import resumed
+
+    check_output(output, kind, (task.name for task in tasks))
+    with resumed(output, job, paths, tasks, say) as journal:
+        with identified(job, journal.remaining(), jobs, to_stdout=False, ray=ray) as results:
+            journal.extend(errors.said(plotted(results)))
+        write_output(journal.records(), kind, output)
+    raise SystemExit(int(journal.has_errors))
 
 
 def _format(flags: list[str], output: Path | None) -> str:
@@ -120,16 +110,6 @@ def _format(flags: list[str], output: Path | None) -> str:
     if (kind := output.suffix[1:].lower()) not in (*TEXT_FORMATS, "parquet"):
         raise click.UsageError("End the output's name in .json, .jsonl, .csv, .hocr or .parquet.")
     return kind
-
-
-def _write(records: Iterable[Record], kind: str, path: Path) -> None:
-    if kind == "parquet":
-        from deepfont.report.parquet import write_parquet
-
-        write_parquet(records, path)
-        return
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(TEXT_FORMATS[kind](records))
 
 
 def _print(results: Iterable[Result], kind: str) -> None:

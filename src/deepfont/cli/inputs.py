@@ -2,32 +2,16 @@
 
 import re
 import sys
-from collections.abc import Container, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from deepfont.batch.tasks import PageRanges, Task
 from deepfont.cli.common import POSITIVE, Command
 from deepfont.errors import DataError
 
-if TYPE_CHECKING:
-    from deepfont.batch import Task
-
-PLOT_NAME = re.compile(r"\.font\d*(\.p\d+)?\.png$")
 PAGE_RANGE = re.compile(r"(\d{1,9})|(\d{0,9})[-\N{EN DASH}](\d{0,9})")
-
-
-@dataclass(frozen=True, slots=True)
-class PageRanges(Container[int]):
-    """The pages that `--pages` names."""
-
-    ranges: tuple[range, ...]
-
-    def __contains__(self, number: object) -> bool:
-        return any(number in pages for pages in self.ranges)
 
 
 def input_options(command: Command) -> Command:
@@ -53,34 +37,15 @@ def input_options(command: Command) -> Command:
 
 def make_tasks(
     paths: Sequence[str], pages: PageRanges | None, plots: Path | None, *, stores: bool = False
-) -> list["Task"]:
-    """List the files, those in the folders, and what "-" reads from stdin."""
-    from deepfont.batch import Task, expand_folder
+) -> list[Task]:
+    """List the inputs, without an earlier run's plots in a folder that is being searched."""
+    from deepfont.batch.inputs import list_tasks
 
-    names = []
-    for path in paths:
-        if stores and "://" in path:
-            from deepfont.cluster import list_store
+    if not plots:
+        return list_tasks(paths, pages, stores=stores)
+    from deepfont.report.plot_files import is_plot
 
-            names += list_store(path)
-        else:
-            names += [n for n in expand_folder(path) if n == path or not _is_plot(n, plots)]
-    # A pipe can be read only once, and only by this process.
-    piped = {path: Path(path).read_bytes() for path in set(paths) if _is_pipe(path)}
-    if "-" in names:
-        piped["-"] = sys.stdin.buffer.read()
-    return [Task(name, piped.get(name), pages) for name in names]
-
-
-def _is_plot(name: str, plots: Path | None) -> bool:
-    """Tell an earlier run's plot, in a folder that is being searched."""
-    return bool(plots and PLOT_NAME.search(name) and Path(name).parent.resolve() == plots.resolve())
-
-
-def _is_pipe(path: str) -> bool:
-    with suppress(OSError):
-        return Path(path).is_fifo()
-    return False
+    return list_tasks(paths, pages, stores=stores, leave_out=lambda path: is_plot(path, plots))
 
 
 def _pages(

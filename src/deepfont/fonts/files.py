@@ -7,18 +7,18 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from deepfont.errors import FontError
-from deepfont.files import visible_files, write_bytes
+from deepfont.files import OnUnreadable, visible_files, write_bytes
 from deepfont.fonts.faces import FONT_SUFFIXES, Axes
 
 WEB_FONT_SIGNATURES = (b"wOFF", b"wOF2")  # HarfBuzz opens these without complaint, and empty
 LARGEST_FONT = 200_000_000  # bytes
 
 
-def find_fonts(folder: Path) -> list[Path]:
+def find_fonts(folder: Path, on_unreadable: OnUnreadable | None = None) -> list[Path]:
     """List the font files at any depth under `folder`, in a fixed order, without hidden ones."""
     if not folder.is_dir():
         raise FontError(f"{folder}: no such folder")
-    return visible_files(folder, FONT_SUFFIXES)
+    return visible_files(folder, FONT_SUFFIXES, on_unreadable)
 
 
 def read_file(path: Path) -> bytes:

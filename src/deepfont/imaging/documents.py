@@ -12,7 +12,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from deepfont.errors import ImageError
-from deepfont.files import visible_files
+from deepfont.files import OnUnreadable, visible_files
 from deepfont.imaging import loading
 from deepfont.imaging.loading import ImageSource
 from deepfont.imaging.pixels import Page, resize
@@ -59,11 +59,11 @@ def open_document(source: ImageSource) -> Iterator[Document]:
             yield _open(file)
 
 
-def find_documents(folder: Path) -> list[Path]:
+def find_documents(folder: Path, on_unreadable: OnUnreadable | None = None) -> list[Path]:
     """List the images and PDFs at any depth, by their names or else by their content."""
     return [
         path
-        for path in visible_files(folder)
+        for path in visible_files(folder, None, on_unreadable)
         if path.suffix.lower() in DOCUMENT_SUFFIXES or (path.is_file() and _opens(path))
     ]
 

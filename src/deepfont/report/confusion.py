@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from deepfont.files import replacing
+from deepfont.drawings import save_drawing
 from deepfont.report.text import printable
 from deepfont.results import Evaluation
 
@@ -56,5 +56,4 @@ def draw_confusions(scores: Evaluation, path: Path) -> None:
             if share:
                 ink = "white" if share > 0.4 else "black"
                 draw.text((x + CELL / 2, y + CELL / 2), f"{100 * share:.0f}", ink, font, "mm")
-    with replacing(path) as draft:
-        image.save(draft, None if path.suffix.lower() in (".jpg", ".jpeg", ".pdf") else "PNG")
+    save_drawing(image, path, None if path.suffix.lower() in (".jpg", ".jpeg", ".pdf") else "PNG")

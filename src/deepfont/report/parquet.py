@@ -27,6 +27,16 @@ def write_parquet(records: Iterable[Record], path: Path) -> None:
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
+def holds_results(path: Path) -> bool:
+    """Tell whether a file is Parquet with the columns of a result, and no others."""
+    try:
+        with path.open("rb") as file:
+            columns = set(parquet.read_schema(file).names)
+    except (OSError, pa.ArrowException):
+        return False
+    return {"path", "page", "error", "fonts"} <= columns <= set(get_type_hints(Result))
+
+
 def _arrow_type(hint: Any) -> pa.DataType:
     """Translate the type of a result's field. Every Arrow type allows null."""
     if is_dataclass(hint):

@@ -1,14 +1,10 @@
 """An image with each font's lines outlined, and the fonts named."""
 
-from collections.abc import Sequence
 from itertools import cycle
-from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from deepfont.errors import DataError
-from deepfont.files import replacing
 from deepfont.fonts.faces import Face
 from deepfont.imaging.documents import open_document
 from deepfont.imaging.frames import Box
@@ -17,7 +13,6 @@ from deepfont.imaging.pixels import resize
 from deepfont.report.text import printable
 from deepfont.results import NAMED_SCRIPTS, Result
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 COLORS = "#d6246e", "#1f6fd6", "#0b8a5b", "#c25e00", "#7b3fd1", "#00808f", "#8a6d00", "#555a66"
 PAPER, INK = "#f3f3f5", "#1b1b1f"
 NARROWEST, LARGEST = 640, 2400  # pixels; images are scaled into this range
@@ -43,40 +38,13 @@ def font_marks(result: Result) -> list[Mark]:
     return marks + [Mark(f"{name}: not embedded", INK, []) for name in result.missing_fonts]
 
 
-class Plots:
-    """Where each input's plot goes: `target` itself, or a file in the folder `target`."""
-
-    def __init__(self, names: Sequence[str], target: Path) -> None:
-        if target.suffix.lower() in SUFFIXES and not target.is_dir():
-            if len(names) > 1:
-                raise DataError(f"{target}: for several images, --plot takes a folder")
-            self._paths = {names[0]: target}
-        else:
-            seen: dict[str, int] = {}
-            self._paths = {}
-            for name in dict.fromkeys(names):
-                stem = "stdin" if name == "-" else Path(name).stem
-                count = seen[stem.casefold()] = seen.get(stem.casefold(), 0) + 1
-                self._paths[name] = target / f"{stem}.font{count if count > 1 else ''}.png"
-        self._inputs = {Path(name).resolve() for name in names}
-        for path in self._paths.values():
-            self._spare_inputs(path)
-
-    def write(self, source: ImageSource, result: Result, marks: list[Mark]) -> None:
-        """Write one page's plot. From the second page on, its name has the page's number."""
-        path = self._paths[result.path or "-"]
-        if result.page > 1:
-            self._spare_inputs(path := path.with_suffix(f".p{result.page}{path.suffix}"))
-        with open_document(source) as document:
-            pixels = document.page(result.page).whole
-        scale = min(max(1, NARROWEST / pixels.shape[1]), LARGEST / max(pixels.shape))
-        image = Image.fromarray(resize(pixels, max(1, round(len(pixels) * scale))))
-        with replacing(path) as draft:
-            _annotate(image, marks, scale).save(draft)
-
-    def _spare_inputs(self, path: Path) -> None:
-        if path.resolve() in self._inputs:
-            raise DataError(f"{path.resolve()}: the plot would overwrite this input")
+def draw_plot(source: ImageSource, page: int, marks: list[Mark]) -> Image.Image:
+    """Draw one page of an input with its marks."""
+    with open_document(source) as document:
+        pixels = document.page(page).whole
+    scale = min(max(1, NARROWEST / pixels.shape[1]), LARGEST / max(pixels.shape))
+    image = Image.fromarray(resize(pixels, max(1, round(len(pixels) * scale))))
+    return _annotate(image, marks, scale)
 
 
 def _annotate(image: Image.Image, marks: list[Mark], scale: float) -> Image.Image:

@@ -2,10 +2,8 @@
 
 import io
 import json
-import multiprocessing
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
@@ -15,6 +13,7 @@ from typing import NamedTuple
 import cv2
 from PIL import Image
 
+from deepfont.cores import process_pool
 from deepfont.errors import FontError
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import FaceFile
@@ -54,8 +53,7 @@ def synthesize(
     with ExitStack() as stack:
         outcomes: Iterator[list[dict[str, object]] | FontError] = map(draw, tasks)
         if workers > 1 and count * len(files) > CHUNK:
-            context = multiprocessing.get_context("spawn")
-            pool = ProcessPoolExecutor(workers, context, cv2.setNumThreads, (0,))
+            pool = process_pool(workers, partial(cv2.setNumThreads, 0))
             stack.callback(pool.shutdown, cancel_futures=True)
             outcomes = pool.map(draw, tasks)
         for task, outcome in zip(tasks, outcomes, strict=True):

@@ -6,7 +6,7 @@ from random import Random
 
 from PIL import Image, ImageDraw, ImageFont
 
-from deepfont.files import replacing
+from deepfont.drawings import save_drawing
 from deepfont.fonts.faces import FaceFile
 from deepfont.synthesis.generator.folders import painter
 from deepfont.synthesis.generator.recipe import Recipe
@@ -35,5 +35,4 @@ def draw_preview(files: list[FaceFile], recipe: Recipe, path: Path) -> None:
     for row, label in enumerate(rows):
         origin = GAP, GAP + row * pitch + recipe.height / 2
         ImageDraw.Draw(sheet).text(origin, label, "black", ImageFont.load_default(18), "lm")
-    with replacing(path) as draft:
-        sheet.save(draft, "PNG")
+    save_drawing(sheet, path, "PNG")

@@ -6,44 +6,22 @@ import os
 from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
-from urllib.parse import quote, unquote, urlsplit
 
 import cv2
 import pyarrow as pa
-from pyarrow import fs
 
-from deepfont.batch import Job, Task
-from deepfont.errors import DataError, DeepFontError
-from deepfont.imaging.documents import DOCUMENT_SUFFIXES
+from deepfont.batch.job import Job
+from deepfont.batch.stores import Stores
+from deepfont.batch.tasks import Task
+from deepfont.errors import DeepFontError, ImageError
 from deepfont.results import Result
 
 LOCAL = "local"
 TASKS_A_BLOCK, MOST_BLOCKS = 16, 20_000  # a block is done again whole if its worker dies
 MOST_RETRIES = 10  # of one block; Ray's default has no end, even for a file that kills every worker
-
-
-def list_store(uri: str) -> list[str]:
-    """List the images and PDFs under a path in an object store, or the one that it names."""
-    try:
-        store, root = fs.FileSystem.from_uri(uri)
-        if store.get_file_info(root).type != fs.FileType.Directory:
-            return [uri]
-        files = store.get_file_info(fs.FileSelector(root, recursive=True))
-    except (OSError, pa.ArrowException) as error:
-        raise DataError(f"{uri}: {error}") from error
-    paths = sorted(PurePosixPath(file.path).relative_to(root) for file in files if file.is_file)
-    base, mark, options = uri.partition("?")
-    found = [
-        f"{base.rstrip('/')}/{quote(str(path))}{mark}{options}"
-        for path in paths
-        if path.suffix.lower() in DOCUMENT_SUFFIXES and not path.name.startswith(".")
-    ]
-    if not found:
-        raise DataError(f"{uri}: the folder has no images or PDFs")
-    return found
 
 
 def run_on_ray(job: Job, tasks: list[Task], address: str, actors: int | None) -> Iterator[Result]:
@@ -55,6 +33,8 @@ def run_on_ray(job: Job, tasks: list[Task], address: str, actors: int | None) ->
         {
             "name": t.name,
             "data": t.data,
+            "store_path": t.store_path or "",
+            "error": t.error or "",
             "rest": json.dumps(t.pages) if isinstance(t.pages, list) else "",
         }
         for t in tasks
@@ -92,30 +72,22 @@ class _Actor:
             pages,
             folder,
         )
-        self._stores: dict[tuple[str, ...], fs.FileSystem] = {}
+        self._stores = Stores()
 
     def __call__(self, batch: pa.Table) -> pa.Table:
         results = (result for row in batch.to_pylist() for result in self._run(**row))
         return pa.table({"record": [json.dumps(result.to_dict()) for result in results]})
 
-    def _run(self, name: str, data: bytes | None, rest: str) -> Iterator[Result]:
+    def _run(
+        self, name: str, data: bytes | None, store_path: str, error: str, rest: str
+    ) -> Iterator[Result]:
         try:
-            data = self._fetch(name) if "://" in name else data
-        except (OSError, pa.ArrowException) as error:
-            missing = isinstance(error, FileNotFoundError)
-            yield Result(name, error="no such file" if missing else str(error))
-            return
-        task = Task(str(self._folder / name), data, json.loads(rest) if rest else self._pages)
+            data = self._stores.read(name, store_path) if store_path else data
+        except ImageError as failure:
+            error = str(failure)
+        pages = json.loads(rest) if rest else self._pages
+        task = Task(str(self._folder / name), data, pages, error=error)
         yield from (replace(result, path=name) for result in self._job.run(task))
-
-    def _fetch(self, uri: str) -> bytes:
-        """Read an object. Each bucket's connection is kept."""
-        parts = urlsplit(uri)
-        if (bucket := (parts.scheme, parts.netloc, parts.query)) not in self._stores:
-            self._stores[bucket] = fs.FileSystem.from_uri(uri)[0]
-        path = parts.netloc.rpartition("@")[2] + unquote(parts.path)
-        with self._stores[bucket].open_input_stream(path, compression=None) as stream:
-            return bytes(stream.read())
 
 
 @contextmanager

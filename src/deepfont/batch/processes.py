@@ -6,13 +6,15 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
 import cv2
 
-from deepfont.batch import Job, Task
+from deepfont.batch.job import Job
+from deepfont.batch.tasks import Task
+from deepfont.cores import process_pool
 from deepfont.errors import DeepFontError, ImageError
 from deepfont.imaging.documents import open_document
 from deepfont.results import Result
@@ -24,7 +26,7 @@ CHUNKS_AHEAD = 4  # for each worker, so that none waits behind one slow page
 
 def run_on_cores(job: Job, tasks: Iterable[Task], workers: int) -> Iterator[Result]:
     """Yield the results in the order of the tasks."""
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = process_pool(workers, _start_worker)
     waiting: deque[tuple[list[Task], Future[list[Result]]]] = deque()
     chunks = _chunks(tasks)
     try:

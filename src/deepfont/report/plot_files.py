@@ -1,0 +1,70 @@
+"""Where the plots of a batch go, without replacing any file but an earlier plot."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from deepfont.batch.tasks import Task
+from deepfont.drawings import check_drawing, save_drawing
+from deepfont.errors import DataError
+from deepfont.files import same_place
+from deepfont.report.plot import Mark, draw_plot
+from deepfont.results import Result
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+PLOT_NAME = re.compile(r"\.font\d*(\.p\d+)?\.png$")
+PAGE_NUMBER = re.compile(r"\.p\d+(?=\.\w+$)")
+
+
+def is_plot(path: Path, target: Path) -> bool:
+    """Tell whether a file has the name and place of a plot in the folder `target`."""
+    return bool(PLOT_NAME.search(path.name)) and same_place(path.parent, target)
+
+
+class Plots:
+    """The plots of `tasks`, in the file or folder `target`. Raises DataError if one is in use."""
+
+    def __init__(
+        self, tasks: list[Task], target: Path, marks: Callable[[Result], list[Mark]]
+    ) -> None:
+        self._marks, self._piped = marks, {task.name: task.data for task in tasks}
+        if target.suffix.lower() in SUFFIXES and not target.is_dir():
+            if len(tasks) > 1:
+                raise DataError(f"{target}: for several images, --plot takes a folder")
+            folder, self._paths = target.parent, {tasks[0].name: target}
+        elif target.exists() and not target.is_dir():
+            raise DataError(f"{target}: --plot takes a folder, or a PNG, JPEG or WebP file")
+        else:
+            folder, self._paths = target, _paths_in(target, self._piped)
+        inputs = {os.path.realpath(name) for name in self._piped}
+        names = {path.name for path in self._paths.values()}
+        later_pages = [p for p in folder.glob("*.p[0-9]*") if PAGE_NUMBER.sub("", p.name) in names]
+        for path in [*self._paths.values(), *later_pages]:
+            if os.path.realpath(path) in inputs:
+                raise DataError(f"{path}: the plot would overwrite this input")
+            check_drawing(path)
+
+    def written(self, results: Iterable[Result]) -> Iterator[Result]:
+        """Pass results on, and plot each. From the second page on, a name has the page's number."""
+        for result in results:
+            if result.path and not result.error:
+                path = self._paths[result.path]
+                if result.page > 1:
+                    path = path.with_suffix(f".p{result.page}{path.suffix}")
+                source = self._piped[result.path] or result.path
+                save_drawing(draw_plot(source, result.page, self._marks(result)), path)
+            yield result
+
+
+def _paths_in(folder: Path, names: Iterable[str]) -> dict[str, Path]:
+    """Name a plot for each input. Those that would share a name are numbered."""
+    seen: Counter[str] = Counter()
+    paths = {}
+    for name in names:
+        stem = "stdin" if name == "-" else Path(name).stem
+        seen[stem.casefold()] += 1
+        count = seen[stem.casefold()]
+        paths[name] = folder / f"{stem}.font{count if count > 1 else ''}.png"
+    return paths
