@@ -71,7 +71,8 @@ def same_place(one: PathLike, other: PathLike) -> bool:
 
 def check_replaceable(path: Path, is_own: Callable[[Path], bool]) -> None:
     """Raise DataError unless `path` is free, an empty file, or a file that `is_own` accepts."""
-    if path.exists() and not (path.is_file() and (not path.stat().st_size or is_own(path))):
+    replaceable = path.is_file() and (not path.stat().st_size or is_own(path))
+    if os.path.lexists(path) and not replaceable:
         raise DataError(
             f"{path}: deepfont did not write this file, and will not overwrite it; "
             "choose another name, or delete the file"

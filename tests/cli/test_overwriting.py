@@ -59,6 +59,11 @@ def test_a_picture_with_a_plots_name_is_kept(run, draw, name):
     assert refuses(run, "identify", "a.png", "b.png", "--plot", ".")
 
 
+def test_a_link_that_leads_nowhere_is_kept(run):
+    Path("out.csv").symlink_to("unplugged/out.csv")
+    assert refuses(run, "identify", "a.png", "-o", "out.csv")
+
+
 def test_the_other_commands_keep_pictures_too(run, fonts, font_folder):
     deepfont.index(font := fonts["Caladea-Regular"], "own.catalog")
     assert refuses(run, "check", "--catalog", "own.catalog", "--plot", "a.png", "b.png")
