@@ -52,6 +52,10 @@ class Family(NamedTuple):
     """Commercial faces that this family is a clone of, or was drawn to replace."""
     other_script: bool = False
     """Whether it is used mainly for another script, such as Arabic or Thai."""
+    package: str | None = None
+    """The npm package that has its font files, such as "@fontsource/dejavu-mono"."""
+    free_alternatives: tuple[str, ...] = ()
+    """For a commercial family, up to three open ones to use instead, the closest first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,13 +14,7 @@ BUILT_IN = " (built-in)"  # follows a built-in family's name when a user's other
 def known_families() -> dict[str, Family]:
     """Return the package's table of families, by name."""
     with (DATA / "families.csv").open(encoding="utf-8", newline="") as file:
-        _, *rows = csv.reader(file)
-    return {
-        name: Family(
-            license_, url, float(uses), _names(twins), _names(aliases), _names(clones), bool(other)
-        )
-        for name, license_, url, uses, twins, aliases, clones, other in rows
-    }
+        return {row["family"]: _family(row) for row in csv.DictReader(file)}
 
 
 def pack_families(families: dict[str, Family]) -> dict[str, dict[str, Any]]:
@@ -39,6 +33,20 @@ def unpack_families(stored: dict[str, dict[str, Any]]) -> dict[str, Family]:
         else Family(facts["license"], facts["url"])
         for name, facts in stored.items()
     }
+
+
+def _family(row: dict[str, str]) -> Family:
+    return Family(
+        license=row["license"],
+        url=row["url"],
+        popularity=float(row["popularity"]),
+        twins=_names(row["twins"]),
+        aliases=_names(row["aliases"]),
+        stands_in_for=_names(row["stands_in_for"]),
+        other_script=bool(row["other_script"]),
+        package=row["package"] or None,
+        free_alternatives=_names(row["free_alternatives"]),
+    )
 
 
 def _names(cell: str) -> tuple[str, ...]:
