@@ -41,13 +41,7 @@ def draw_tracking(steps: Collection[Step], rng: Random) -> float:
 def degrade(line: Pixels, steps: Collection[Step], rng: Random) -> Pixels:
     """Apply the chosen steps, all but spacing, to a gray or RGB line. Its height is kept."""
     height = len(line)
-    if Step.ASPECT in steps:
-        line = resize(line, height, max(1, round(line.shape[1] * rng.uniform(*ASPECT))))
-    if Step.PERSPECTIVE in steps:
-        # A long line turns less, or it would shrink to nothing in the same height.
-        tilt = rng.uniform(-MOST_TILT, MOST_TILT) * min(1, 4 * height / line.shape[1])
-        shear = rng.uniform(-MOST_SHEAR, MOST_SHEAR)
-        line = resize(slanted(line, tilt, shear, ground=ground_level(line)), height)
+    line = reshaped(line, steps, rng)
     if not {Step.SHADING, Step.BLUR, Step.NOISE}.intersection(steps):
         return line
     pixels: Floats = line.astype(np.float32)
@@ -59,6 +53,22 @@ def degrade(line: Pixels, steps: Collection[Step], rng: Random) -> Pixels:
     if Step.NOISE in steps:
         pixels = augment.add_noise(pixels.reshape(height, -1), rng, NOISE).reshape(line.shape)
     return augment.to_gray(pixels, 0, 1)
+
+
+def reshaped(
+    line: Pixels, steps: Collection[Step], rng: Random, ground: int | None = None
+) -> Pixels:
+    """Apply those of the chosen steps that move pixels. New corners get the level `ground`."""
+    height = len(line)
+    if Step.ASPECT in steps:
+        line = resize(line, height, max(1, round(line.shape[1] * rng.uniform(*ASPECT))))
+    if Step.PERSPECTIVE in steps:
+        # A long line turns less, or it would shrink to nothing in the same height.
+        tilt = rng.uniform(-MOST_TILT, MOST_TILT) * min(1, 4 * height / line.shape[1])
+        shear = rng.uniform(-MOST_SHEAR, MOST_SHEAR)
+        ground = ground_level(line) if ground is None else ground
+        line = resize(slanted(line, tilt, shear, ground=ground), height)
+    return line
 
 
 def slanted(line: Pixels, degrees: float, shear: float = 0, *, ground: int) -> Pixels:

@@ -30,6 +30,10 @@ class Layout:
     centers: list[float]
     """The middle of each character of `text`, along the line."""
     ink: Box
+    clusters: list[int]
+    """For each glyph, the place in `text` of the first character that it draws."""
+    boxes: list[Box]
+    """The ink of each glyph."""
 
 
 class Typeface:
@@ -84,24 +88,29 @@ class Typeface:
         """How far descenders fall below the baseline, in ems."""
         return max([0.0, *(box[3] for box in map(self._character_box, "gp") if box)])
 
-    def shape(self, text: str, tracking: float = 0.0, *, ligatures: bool = True) -> Layout:
-        """Lay out one line with `tracking` ems added after each letter.
+    def shape(
+        self, text: str, tracking: float = 0.0, *, ligatures: bool = True, space: float = 1.0
+    ) -> Layout:
+        """Lay out one line with `tracking` ems after each letter, and spaces `space` times as wide.
 
         As in browsers, tracking turns optional ligatures off. Raises FontError rather than
         return a missing-glyph box or a line without ink.
         """
         buffer = self._shaped(text, {} if ligatures and not tracking else NO_LIGATURES)
-        glyphs, boxes, pen = [], [], 0.0
+        glyphs, clusters, boxes, pen = [], [], [], 0.0
         spans: dict[int, tuple[float, float]] = {}
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
             glyph, advance = info.codepoint, place.x_advance / self.units
             if not glyph:
                 advance = FALLBACK_SPACE
+            if text[info.cluster] == " ":
+                advance *= space
             span = pen, pen + advance
             if box := self._box(glyph):
                 x, y = pen + place.x_offset / self.units, -place.y_offset / self.units
                 span = x + box[0], x + box[2]
                 glyphs.append((glyph, x, y))
+                clusters.append(info.cluster)
                 boxes.append((span[0], y + box[1], span[1], y + box[3]))
             spans.setdefault(info.cluster, span)
             if advance:
@@ -110,7 +119,7 @@ class Typeface:
             raise FontError(f"the face draws nothing for {text!r}")
         lefts, tops, rights, bottoms = zip(*boxes, strict=True)
         ink = min(lefts), min(tops), max(rights), max(bottoms)
-        return Layout(self, text, glyphs, _centers(spans, len(text)), ink)
+        return Layout(self, text, glyphs, _centers(spans, len(text)), ink, clusters, boxes)
 
     def _shaped(self, text: str, features: dict[str, bool]) -> hb.Buffer:
         for attempt in (features, NO_SUBSTITUTIONS):
