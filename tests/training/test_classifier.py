@@ -49,7 +49,8 @@ def test_the_tutorial_ends_with_the_right_fonts(tutorial):
     assert float(re.search(r"([\d.]+) times fewer", printed["compress"])[1]) > 5
     for name in ("Roboto Black", "Caladea Italic", "Amatic SC Regular"):
         assert f"{name}/000000.jpg: {name}," in printed["identify"]
-    pictures = [*folder.glob("*.png"), *folder.glob("plots/*"), folder / "model/curves.png"]
+        assert (folder / "plots" / name / "000000.font.png").exists()
+    pictures = [*folder.glob("*.png"), *folder.glob("plots/*/*"), folder / "model/curves.png"]
     assert [Image.open(picture).format for picture in pictures] == ["PNG"] * 6
 
 

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
 from deepfont.batch.tasks import Task
@@ -19,8 +20,8 @@ PAGE_NUMBER = re.compile(r"\.p\d+(?=\.\w+$)")
 
 
 def is_plot(path: Path, target: Path) -> bool:
-    """Tell whether a file has the name and place of a plot in the folder `target`."""
-    return bool(PLOT_NAME.search(path.name)) and same_place(path.parent, target)
+    """Tell whether a file has the name of a plot, and is in the folder `target` at any depth."""
+    return bool(PLOT_NAME.search(path.name)) and any(same_place(p, target) for p in path.parents)
 
 
 class Plots:
@@ -33,14 +34,19 @@ class Plots:
         if target.suffix.lower() in SUFFIXES and not target.is_dir():
             if len(tasks) > 1:
                 raise DataError(f"{target}: for several images, --plot takes a folder")
-            folder, self._paths = target.parent, {tasks[0].name: target}
+            self._paths = {tasks[0].name: target}
         elif target.exists() and not target.is_dir():
             raise DataError(f"{target}: --plot takes a folder, or a PNG, JPEG or WebP file")
         else:
-            folder, self._paths = target, _paths_in(target, self._piped)
+            self._paths = _paths_in(target, self._piped)
         inputs = {os.path.realpath(name) for name in self._piped}
-        names = {path.name for path in self._paths.values()}
-        later_pages = [p for p in folder.glob("*.p[0-9]*") if PAGE_NUMBER.sub("", p.name) in names]
+        firsts = set(self._paths.values())
+        later_pages = [
+            path
+            for folder in {first.parent for first in firsts}
+            for path in folder.glob("*.p[0-9]*")
+            if folder / PAGE_NUMBER.sub("", path.name) in firsts
+        ]
         for path in [*self._paths.values(), *later_pages]:
             if os.path.realpath(path) in inputs:
                 raise DataError(f"{path}: the plot would overwrite this input")
@@ -58,13 +64,23 @@ class Plots:
             yield result
 
 
-def _paths_in(folder: Path, names: Iterable[str]) -> dict[str, Path]:
-    """Name a plot for each input. Those that would share a name are numbered."""
+def _paths_in(folder: Path, names: Collection[str]) -> dict[str, Path]:
+    """Name a plot for each input. Those that would share a name are numbered.
+
+    A file's plot keeps the file's folders, below the deepest one that holds all the files.
+    """
+    parents = {
+        name: Path(os.path.abspath(name)).parent.parts[1:]  # noqa: PTH100 (links are not followed)
+        for name in names
+        if name != "-" and os.path.isfile(name)  # noqa: PTH113 (it raises no error)
+    }
+    levels = zip(*parents.values(), strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
     seen: Counter[str] = Counter()
     paths = {}
     for name in names:
+        parent = folder.joinpath(*parents.get(name, ())[shared:])
         stem = "stdin" if name == "-" else Path(name).stem
-        seen[stem.casefold()] += 1
-        count = seen[stem.casefold()]
-        paths[name] = folder / f"{stem}.font{count if count > 1 else ''}.png"
+        seen[key := f"{parent}/{stem}".casefold()] += 1
+        paths[name] = parent / f"{stem}.font{seen[key] if seen[key] > 1 else ''}.png"
     return paths
