@@ -1,65 +1,33 @@
 """`deepfont synth`. Its flags, short and long, are trdg's."""
 
 import string
-import unicodedata
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from deepfont.cli.common import FILE, FOLDER, NEW_FOLDER, POSITIVE, Command, augment_option
+from deepfont.cli.common import FILE, FOLDER, NEW_FOLDER, POSITIVE, augment_option
+from deepfont.cli.synth_values import (
+    MOST_WORDS,
+    TALLEST,
+    WholeOptions,
+    flag,
+    numbered,
+    parse_colors,
+    parse_extension,
+    parse_margins,
+    parse_texts,
+    refused,
+)
 from deepfont.errors import DataError
 from deepfont.files import visible_files
 from deepfont.report.progress import progress_bars, say
-from deepfont.synthesis.generator.recipe import Background, Color, Recipe
+from deepfont.synthesis.generator.recipe import Background, NameFormat, Recipe
 
-EXTENSIONS = ("jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp")
-TALLEST, MOST_WORDS, LONGEST_TEXT = 512, 50, 500
-
-
-def _margins(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, ...]:
-    parts = [part.strip() for part in text.split(",")]
-    if len(parts) not in (1, 4) or not all(p.isdecimal() and int(p) <= TALLEST for p in parts):
-        raise click.BadParameter(f"give one number up to {TALLEST}, or top,left,bottom,right")
-    return tuple(map(int, parts)) * (4 // len(parts))
+WIDEST, LEAST_ROOM = 10_000, 4  # pixels
 
 
-def _colors(_context: click.Context, _option: click.Parameter, text: str) -> tuple[Color, Color]:
-    from PIL import ImageColor
-
-    try:
-        colors = [ImageColor.getrgb(name.strip())[:3] for name in text.split(",", 1)]
-    except ValueError as error:
-        raise click.BadParameter("give a color such as #282828, or two with a comma") from error
-    return colors[0], colors[-1]
-
-
-def _extension(_context: click.Context, _option: click.Parameter, text: str) -> str:
-    if (extension := text.lower().lstrip(".")) not in EXTENSIONS:
-        raise click.BadParameter(f"choose one of {', '.join(EXTENSIONS)}")
-    return extension
-
-
-def _texts(_context: click.Context, _option: click.Parameter, path: Path | None) -> tuple[str, ...]:
-    if path is None:
-        return ()
-    try:
-        lines = unicodedata.normalize("NFC", path.read_text("utf-8-sig")).splitlines()
-    except UnicodeError as error:
-        raise DataError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    if not (texts := tuple(" ".join(line.split()) for line in lines if line.strip())):
-        raise DataError(f"{path}: there is no text in it")
-    if max(map(len, texts)) > LONGEST_TEXT:
-        raise DataError(f"{path}: a line is over the limit of {LONGEST_TEXT} characters")
-    return texts
-
-
-def _flag(*names: str, help: str) -> Callable[[Command], Command]:
-    return click.option(*names, is_flag=True, help=help)
-
-
-@click.command()
+@click.command(cls=WholeOptions)
 @click.option("-ft", "--font", "fonts", type=Path, multiple=True, help="A font file. Repeatable.")
 @click.option("-fd", "--font_dir", type=FOLDER, help="A folder of fonts.")
 @click.option("-o", "--output_dir", "--output", "output", type=NEW_FOLDER, default="out")
@@ -69,54 +37,70 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 )
 @click.option("--seed", type=int, default=0)
 @click.option("-l", "--language", default="en", help="Of the words; for others, give -dt.")
-@click.option("-dt", "--dict", "words", type=FILE, callback=_texts, help="A file of words.")
-@click.option("-i", "--input_file", "lines", type=FILE, callback=_texts, help="A file of lines.")
-@_flag("-rs", "--random_sequences", help="Random strings of 2-10 characters in place of words.")
-@_flag("-let", "--include_letters", "letters", help="With -rs: use letters.")
-@_flag("-num", "--include_numbers", "numbers", help="With -rs: use digits.")
-@_flag("-sym", "--include_symbols", "symbols", help="With -rs: use symbols.")
+@click.option("-dt", "--dict", "words", type=FILE, callback=parse_texts, help="A file of words.")
+@click.option(
+    "-i", "--input_file", "lines", type=FILE, callback=parse_texts, help="A file of lines."
+)
+@flag("-rs", "--random_sequences", help="Random strings of 2-10 characters in place of words.")
+@flag("-let", "--include_letters", "letters", help="With -rs: use letters.")
+@flag("-num", "--include_numbers", "numbers", help="With -rs: use digits.")
+@flag("-sym", "--include_symbols", "symbols", help="With -rs: use symbols.")
 @click.option("-w", "--length", type=click.IntRange(1, MOST_WORDS), default=1, help="Words.")
-@_flag("-r", "--random", "random_length", help="Any number of words up to -w.")
+@flag("-r", "--random", "random_length", help="Any number of words up to -w.")
+@click.option("-ca", "--case", type=click.Choice(["upper", "lower"], case_sensitive=False))
+@refused("-wk", "--use_wikipedia", reason="synth works offline. Save the text, and give -i FILE.")
+@refused("-hw", "--handwritten", reason="synth draws only fonts. Give a handwriting font by -ft.")
 @click.option(
     "-f", "--format", "height", type=click.IntRange(8, TALLEST), default=32, help="Height."
 )
-@_flag("-fi", "--fit", help="Crop to the ink, before the margins are added.")
-@click.option("-m", "--margins", default="5", callback=_margins, help="Or top,left,bottom,right.")
+@click.option(
+    "-wd", "--width", type=click.IntRange(-1, WIDEST), default=-1, help="Or -1 for the text's own."
+)
+@numbered("-al", "--alignment", meanings="left, center, right within -wd", default=1)
+@numbered("-or", "--orientation", "vertical", meanings="a row, stacked letters (-f is the width)")
+@flag("-fi", "--fit", help="Crop to the ink, before the margins are added.")
+@click.option(
+    "-m", "--margins", default="5", callback=parse_margins, help="Or top,left,bottom,right."
+)
 @click.option("-cs", "--character_spacing", "spacing", type=click.IntRange(0, TALLEST), default=0)
 @click.option(
-    "-tc", "--text_color", "colors", default="#282828", callback=_colors, help="Or a range: A,B."
+    "-sw", "--space_width", type=click.FloatRange(0, 100), default=1.0, help="Times the normal one."
+)
+@flag("-ws", "--word_split", help="Ignore -cs, and give masks and box lists by word.")
+@click.option(
+    "-tc",
+    "--text_color",
+    "colors",
+    default="#282828",
+    callback=parse_colors,
+    help="Or a range: A,B.",
 )
 @click.option(
-    "-b",
-    "--background",
-    type=click.IntRange(0, 3),
-    default=0,
-    help="Noise, white, quasicrystal, or pictures from -id.",
+    "-stw", "--stroke_width", "stroke", type=click.IntRange(0, 50), default=0, help="An outline's."
 )
+@click.option(
+    "-stf",
+    "--stroke_fill",
+    "stroke_colors",
+    default="#282828",
+    callback=parse_colors,
+    help="As -tc.",
+)
+@numbered("-b", "--background", meanings="noise, white, quasicrystal, pictures from -id")
 @click.option("-id", "--image_dir", type=FOLDER, help="Pictures for -b 3.")
 @click.option(
     "-k", "--skew_angle", "skew", type=click.FloatRange(-90, 90), default=0, help="Degrees."
 )
-@_flag("-rk", "--random_skew", help="Any angle within -k, either way.")
-@click.option(
-    "-d",
-    "--distorsion",
-    "distortion",
-    type=click.IntRange(0, 3),
-    default=0,
-    help="None, sine, cosine or random.",
-)
-@click.option(
-    "-do",
-    "--distorsion_orientation",
-    "direction",
-    type=click.IntRange(0, 2),
-    default=0,
-    help="Vertical, horizontal or both.",
-)
+@flag("-rk", "--random_skew", help="Any angle within -k, either way.")
+@numbered("-d", "--distorsion", "distortion", meanings="none, sine, cosine, random")
+@numbered("-do", "--distorsion_orientation", "direction", meanings="vertical, horizontal, both")
 @click.option("-bl", "--blur", type=click.FloatRange(0, 50), default=0, help="Radius.")
-@_flag("-rbl", "--random_blur", help="Any radius up to -bl.")
-@click.option("-e", "--extension", default="jpg", callback=_extension)
+@flag("-rbl", "--random_blur", help="Any radius up to -bl.")
+@click.option("-e", "--extension", default="jpg", callback=parse_extension)
+@click.option("-im", "--image_mode", "mode", default="RGB", help="Pillow's, such as L or 1.")
+@numbered("-na", "--name_format", meanings="TEXT_ID, ID_TEXT, ID and labels.txt", default=None)
+@numbered("-om", "--output_mask", "mask", meanings="none, NAME_mask.png")
+@numbered("-obb", "--output_bboxes", "boxes", meanings="none, NAME_boxes.txt, Tesseract's NAME.box")
 @augment_option("none")
 @click.option(
     "--preview",
@@ -175,6 +159,9 @@ def _recipe(
 
     pools = {string.ascii_letters: letters, string.digits: numbers, string.punctuation: symbols}
     characters = "".join(pool for pool in pools if pools[pool]) or "".join(pools)
+    has_symbols = random_sequences and not options["lines"] and string.punctuation in characters
+    if has_symbols and options["name_format"] is not None:
+        options["name_format"] = NameFormat.ID  # As in trdg, since a name cannot hold symbols.
     recipe = Recipe(
         characters=characters if random_sequences else "",
         pictures=tuple(visible_files(image_dir, IMAGE_SUFFIXES)) if image_dir else (),
@@ -184,6 +171,23 @@ def _recipe(
         raise click.UsageError(f"Only English words are included; for {language!r}, give -dt FILE.")
     if recipe.background == Background.PICTURE and not recipe.pictures:
         raise click.UsageError("-b 3 needs -id, with a folder that has pictures in it.")
-    if recipe.height - recipe.margins[0] - recipe.margins[2] < 4:
-        raise click.UsageError("The margins (-m) leave no room for text in the height (-f).")
+    if recipe.room < LEAST_ROOM:
+        raise click.UsageError("The margins (-m) leave no room for text in the size (-f).")
+    if not recipe.vertical and 0 < recipe.width < sum(recipe.margins[1::2]) + LEAST_ROOM:
+        raise click.UsageError("The margins (-m) leave no room for text in the width (-wd).")
+    _check_mode(recipe)
     return recipe
+
+
+def _check_mode(recipe: Recipe) -> None:
+    from PIL import Image
+
+    from deepfont.synthesis.generator.encoding import encode_image
+
+    if recipe.mode not in Image.MODES:
+        raise click.UsageError("-im takes one of Pillow's modes, such as RGB, RGBA, L or 1.")
+    try:
+        encode_image(Image.new("RGB", (1, 1)), recipe.extension, recipe.mode)
+    except DataError as error:
+        message = f"-e {recipe.extension} cannot hold -im {recipe.mode}; try -e png or -e tiff."
+        raise click.UsageError(message) from error

@@ -26,9 +26,12 @@ def background(recipe: Recipe, shape: tuple[int, int], rng: Random) -> Floats:
     return np.full((*shape, 1), 255, np.float32)
 
 
-def distort(ink: Gray, recipe: Recipe, rng: Random) -> Gray:
-    """Slide columns up and down, or rows sideways, or both, on a canvas that holds them all."""
-    reach = len(ink) ** (0.4 if recipe.distortion == Distortion.RANDOM else 0.5)
+def distort(ink: Gray, size: int, recipe: Recipe, rng: Random) -> Gray:
+    """Slide columns up and down, or rows sideways, or both, on a canvas that holds them all.
+
+    How far they slide grows with `size`, the pixels across the line.
+    """
+    reach = size ** (0.4 if recipe.distortion == Distortion.RANDOM else 0.5)
     if recipe.direction != Direction.HORIZONTAL:
         ink = _slide_columns(ink, recipe.distortion, reach, rng)
     if recipe.direction != Direction.VERTICAL:
@@ -43,7 +46,7 @@ def _slide_columns(ink: Gray, kind: int, reach: float, rng: Random) -> Gray:
     else:
         waves = (np.sin if kind == Distortion.SINE else np.cos)(np.radians(np.arange(width)))
     offsets = np.rint((waves - waves.min()) * reach).astype(int)
-    slid = np.zeros((height + offsets.max(), width), np.uint8)
+    slid = np.zeros((height + offsets.max(), width), ink.dtype)
     slid[np.arange(height)[:, None] + offsets, np.arange(width)] = ink
     return slid
 

@@ -1,24 +1,24 @@
 """Writing a folder of images for each face, and their manifest."""
 
-import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
-from PIL import Image
 
 from deepfont.cores import process_pool
 from deepfont.errors import FontError
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import FaceFile
+from deepfont.synthesis.generator.encoding import encode_sample
 from deepfont.synthesis.generator.images import Painter
-from deepfont.synthesis.generator.recipe import Recipe
+from deepfont.synthesis.generator.names import LABELS, image_stem, next_number
+from deepfont.synthesis.generator.recipe import NameFormat, Recipe
 from deepfont.synthesis.shaping import Typeface
 
 MANIFEST = "manifest.jsonl"
@@ -47,11 +47,11 @@ def synthesize(
     Each image depends only on the recipe, its face and its number, so any number of workers writes
     the same files. Numbers go on from those already in a folder: nothing is overwritten.
     """
-    tasks = list(_tasks(files, output, count))
+    tasks = list(_tasks(files, output, count, recipe.name_format))
     draw, failed, begun = partial(_write_images, recipe), set(), set()
     output.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
-        outcomes: Iterator[list[dict[str, object]] | FontError] = map(draw, tasks)
+        outcomes: Iterator[list[dict[str, Any]] | FontError] = map(draw, tasks)
         if workers > 1 and count * len(files) > CHUNK:
             pool = process_pool(workers, partial(cv2.setNumThreads, 0))
             stack.callback(pool.shutdown, cancel_futures=True)
@@ -65,8 +65,10 @@ def synthesize(
             if task.file not in begun and (message := _left_out(task.file, recipe)):
                 warn(message)
             begun.add(task.file)
-            with (output / MANIFEST).open("a", encoding="utf-8") as manifest:
-                manifest.write("".join(json.dumps(row) + "\n" for row in outcome))
+            _append(output / MANIFEST, map(json.dumps, outcome))
+            if recipe.name_format == NameFormat.ID:
+                labels = (f"{Path(row['file']).name} {row['text']}" for row in outcome)
+                _append(task.folder / LABELS, labels)
             yield len(outcome)
 
 
@@ -84,15 +86,14 @@ def _left_out(file: FaceFile, recipe: Recipe) -> str | None:
     )
 
 
-def _tasks(files: list[FaceFile], output: Path, count: int) -> Iterator[_Task]:
+def _tasks(files: list[FaceFile], output: Path, count: int, form: int | None) -> Iterator[_Task]:
     taken: set[str] = set()
     for file in files:
         name = UNSAFE.sub("_", file.face.name[:LONGEST_NAME])
         while name.casefold() in taken:
             name += "_"
         taken.add(name.casefold())
-        stems = (path.stem for path in (output / name).glob("*"))
-        first = max((int(stem) + 1 for stem in stems if stem.isdecimal()), default=0)
+        first = next_number(output / name, form)
         for start in range(first, first + count, CHUNK):
             yield _Task(file, output / name, range(start, min(start + CHUNK, first + count)))
 
@@ -103,19 +104,23 @@ def painter(file: FaceFile, recipe: Recipe) -> Painter:
     return Painter(Typeface.open(file), recipe)
 
 
-def _write_images(recipe: Recipe, task: _Task) -> list[dict[str, object]] | FontError:
+def _write_images(recipe: Recipe, task: _Task) -> list[dict[str, Any]] | FontError:
     face, rows = task.file.face, []
-    kind = Image.registered_extensions()[f".{recipe.extension}"]
     try:
         brush = painter(task.file, recipe)
         for number in task.numbers:
             rng = Random(f"{recipe.seed} {task.folder.name} {number}")
-            text, name = brush.text(number, rng), f"{number:06}.{recipe.extension}"
-            image = Image.fromarray(brush.draw(text, rng))
-            image.save(data := io.BytesIO(), kind, compress_level=1)
-            write_bytes(task.folder / name, data.getvalue())
-            where = f"{task.folder.name}/{name}"
+            text = brush.text(number, rng)
+            stem = image_stem(text, number, recipe.name_format)
+            for ending, data in encode_sample(brush.draw(text, rng), text, recipe).items():
+                write_bytes(task.folder / f"{stem}{ending}", data)
+            where = f"{task.folder.name}/{stem}.{recipe.extension}"
             rows.append({"file": where, "font": face.name, "text": text, **face._asdict()})
     except FontError as error:
         return error
     return rows
+
+
+def _append(path: Path, lines: Iterable[str]) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write("".join(f"{line}\n" for line in lines))

@@ -24,15 +24,16 @@ def draw_preview(files: list[FaceFile], recipe: Recipe, path: Path) -> None:
         for column in range(COLUMNS):
             brush = painter(files[column % len(files)], replace(recipe, augment=chosen))
             text = brush.text(column, Random(f"{recipe.seed} {column}"))
-            cells[row, column] = brush.draw(text, Random(f"{recipe.seed} {column} {label}"))
+            cells[row, column] = brush.draw(text, Random(f"{recipe.seed} {column} {label}")).pixels
     lefts = [LABEL_WIDTH]
     for column in range(COLUMNS):
         lefts.append(lefts[-1] + GAP + max(cells[row, column].shape[1] for row in range(len(rows))))
-    pitch = recipe.height + GAP
+    height = max(map(len, cells.values()))
+    pitch = height + GAP
     sheet = Image.new("RGB", (lefts[-1], GAP + pitch * len(rows)), "#c9d1da")
     for (row, column), pixels in cells.items():
         sheet.paste(Image.fromarray(pixels), (lefts[column], GAP + row * pitch))
     for row, label in enumerate(rows):
-        origin = GAP, GAP + row * pitch + recipe.height / 2
+        origin = GAP, GAP + row * pitch + height / 2
         ImageDraw.Draw(sheet).text(origin, label, "black", ImageFont.load_default(18), "lm")
     save_drawing(sheet, path, "PNG")
