@@ -1,5 +1,6 @@
 """`deepfont synth`. Its flags, short and long, are trdg's."""
 
+import math
 import string
 from pathlib import Path
 from typing import Any
@@ -66,7 +67,7 @@ WIDEST, LEAST_ROOM = 10_000, 4  # pixels
 @click.option(
     "-sw", "--space_width", type=click.FloatRange(0, 100), default=1.0, help="Times the normal one."
 )
-@flag("-ws", "--word_split", help="Ignore -cs, and give masks and box lists by word.")
+@flag("-ws", "--word_split", help="Keep ligatures, ignore -cs, and mark words, not letters.")
 @click.option(
     "-tc",
     "--text_color",
@@ -171,6 +172,8 @@ def _recipe(
         raise click.UsageError(f"Only English words are included; for {language!r}, give -dt FILE.")
     if recipe.background == Background.PICTURE and not recipe.pictures:
         raise click.UsageError("-b 3 needs -id, with a folder that has pictures in it.")
+    if math.isnan(recipe.skew + recipe.blur + recipe.space_width):  # It passes Click's ranges.
+        raise click.UsageError("-k, -bl and -sw take numbers.")
     if recipe.room < LEAST_ROOM:
         raise click.UsageError("The margins (-m) leave no room for text in the size (-f).")
     if not recipe.vertical and 0 < recipe.width < sum(recipe.margins[1::2]) + LEAST_ROOM:

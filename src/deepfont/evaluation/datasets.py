@@ -21,6 +21,7 @@ from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
 from deepfont.fonts.families import known_families
 from deepfont.imaging.loading import IMAGE_SUFFIXES, load_named
 from deepfont.imaging.pixels import Gray, Pixels
+from deepfont.synthesis.generator.names import without_masks
 from deepfont.synthesis.paper import ASPECT, degrade, draw_tracking, some_steps
 from deepfont.synthesis.render import Placement, rasterize, render_line
 from deepfont.synthesis.shaping import Layout, Typeface
@@ -143,7 +144,8 @@ class ClassFolders(Dataset):
         self._root, self._files, self.faces, counts = root, [], [], []
         for folder in sorted(root.iterdir(), key=lambda path: path.name):
             if folder.is_dir() and not folder.name.startswith((".", "__MACOSX")):
-                files = [str(f.relative_to(root)) for f in visible_files(folder, IMAGE_SUFFIXES)]
+                images = without_masks(visible_files(folder, IMAGE_SUFFIXES))
+                files = [str(image.relative_to(root)) for image in images]
                 if not files:
                     warn(f"Skipped {folder}: it has no images")
                     continue

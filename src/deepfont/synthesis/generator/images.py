@@ -70,7 +70,7 @@ class Painter:
         return " ".join("".join(rng.choices(self._texts, k=length)) for length in lengths)
 
     def draw(self, text: str, rng: Random) -> Sample:
-        """Draw a text. Asking for its mask or boxes does not change the picture."""
+        """Draw a text, and find its characters if the recipe asks for a mask or boxes."""
         recipe = self._recipe
         planes = [_placed(plane, recipe) for plane in _moved(self._planes(text, rng), recipe, rng)]
         covers = [plane[..., None] * np.float32(1 / 255) for plane in planes[:2]]
@@ -98,7 +98,9 @@ class Painter:
         if recipe.vertical:
             layout = stacked(face.shape(text, ligatures=False), tracking, recipe.space_width)
         else:
-            layout = face.shape(text, tracking, space=recipe.space_width)
+            # As in trdg, letters stay apart for their masks and boxes unless those are by word.
+            ligatures = recipe.word_split or not (recipe.mask or recipe.boxes)
+            layout = face.shape(text, tracking, ligatures=ligatures, space=recipe.space_width)
         left, top, right, bottom = frame(layout, fit=recipe.fit, vertical=bool(recipe.vertical))
         stroke = recipe.stroke / recipe.height
         wide, tall = right - left + 2 * stroke, bottom - top + 2 * stroke
