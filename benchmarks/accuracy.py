@@ -10,9 +10,9 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-import numpy as np
-
 from deepfont import FontIdentifier
+from deepfont.evaluation.scoring import Accuracy, judge
+from deepfont.fonts.faces import Face
 
 RANGES = {"size_px": ([0, 13, 17, 25, 41], "px"), "letters": ([0, 6, 11, 16, 21], "letters")}
 
@@ -20,10 +20,8 @@ folder, identifier = Path(sys.argv[1]), FontIdentifier(*sys.argv[2:])
 groups = defaultdict(list)
 for row in csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()):
     fonts = identifier.identify(folder / "images" / row["file"]).fonts
-    right = {row["family"], *identifier.families[row["family"]].twins}
-    hits = [match.family in right for font in fonts[:1] for match in font.matches]
-    sure = bool(fonts) and fonts[0].verdict == "confident"
-    outcome = any(hits[:1]), any(hits), sure, sure and hits[0]
+    twins = identifier.families[row["family"]].twins
+    outcome = judge(fonts, Face(row["family"]), twins, float(row["size_px"]))
     groups[0, 0, "All"].append(outcome)
     groups[1, 0, row["kind"].replace("_", " ").capitalize()].append(outcome)
     for order, (column, (starts, unit)) in enumerate(RANGES.items(), 2):
@@ -34,6 +32,6 @@ for row in csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines(
 
 print("| | Lines | Top-1 | Top-5 | Called confident | Right when confident |\n" + "|---" * 6 + "|")
 for (*_, name), outcomes in sorted(groups.items()):
-    top1, top5, sure, both = 100 * np.mean(outcomes, axis=0)
-    figures = (f"{figure:.1f}" for figure in (top1, top5, sure, 100 * both / max(sure, 1e-9)))
+    top1, top5, _, _, sure, right = Accuracy.of(outcomes)
+    figures = (f"{100 * share:.1f}" for share in (top1, top5, sure, right))
     print("|", " | ".join([name, str(len(outcomes)), *figures]), "|")

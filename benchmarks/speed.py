@@ -23,12 +23,12 @@ from PIL import Image
 from timing import DEEPFONT, command_ms, median_ms, peak_megabytes, request, run, server
 
 from deepfont import FontIdentifier
-from deepfont.catalog.store import CATALOG_FILE, Catalog
-from deepfont.encoder.runtime import ENCODER_FILE
+from deepfont.catalog.store import Catalog
 from deepfont.files import DATA
 from deepfont.fonts.files import find_fonts, read_font
-from deepfont.imaging.documents import open_document
-from deepfont.sessions import open_session
+from deepfont.io.documents import open_document
+from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE
+from deepfont.model.sessions import open_session
 
 IMPORTS = sys.executable, "-c", "import numpy, onnxruntime, cv2, PIL.Image"
 

@@ -22,7 +22,7 @@ from playwright.sync_api import sync_playwright
 from deepfont.fonts.downloads import package_name
 from deepfont.fonts.files import open_font, read_font
 from deepfont.fonts.folders import scan_folder
-from deepfont.matching.calibration import log_priors
+from deepfont.matching.priors import log_priors
 from deepfont.synthesis.text import phrase
 
 LINES_A_KIND, LINES_A_SHEET = 400, 20

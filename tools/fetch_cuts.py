@@ -1,7 +1,7 @@
 """Download the first web releases of the known families, and their variable fonts.
 
 usage: python tools/fetch_cuts.py OUTPUT_DIR
-This uses the npm registry. Each family gets a folder of its name, for add_cuts.py.
+This uses the npm registry. Each family gets a folder of its name, for list_cuts.py.
 """
 
 import re

@@ -10,8 +10,8 @@ from deepfont.results import Font, Line, Match, Result, Similar, Word
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from deepfont.identifier import FontIdentifier
-    from deepfont.indexing import index
+    from deepfont.pipeline.identifier import FontIdentifier
+    from deepfont.pipeline.indexing import index
 
 __all__ = [
     "DataError",
@@ -32,11 +32,11 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     if name == "FontIdentifier":  # imported on need, so that `deepfont --help` is quick
-        from deepfont.identifier import FontIdentifier
+        from deepfont.pipeline.identifier import FontIdentifier
 
         return FontIdentifier
     if name == "index":
-        from deepfont.indexing import index
+        from deepfont.pipeline.indexing import index
 
         return index
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

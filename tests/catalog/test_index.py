@@ -13,14 +13,13 @@ from onnx import numpy_helper
 
 import deepfont
 from deepfont import FontError, FontIdentifier, ModelError
-from deepfont.catalog import build, store
-from deepfont.catalog import index as indexer
-from deepfont.catalog.build import build_catalog
-from deepfont.catalog.store import CATALOG_FILE, Catalog
-from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.catalog import describing, store
+from deepfont.catalog.describing import build_catalog
+from deepfont.catalog.store import Catalog
 from deepfont.files import DATA
 from deepfont.fonts.folders import scan_folder
 from deepfont.fonts.system import system_folders
+from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, Model
 
 TEXT = "Grumpy wizards make a toxic brew"
 
@@ -47,9 +46,8 @@ def catalog(folder, tmp_path):
 @pytest.fixture
 def described(monkeypatch):
     """The faces that are described from now on."""
-    calls, describe = [], indexer.describe
-    for module in (indexer, build):
-        monkeypatch.setattr(module, "describe", lambda *a: calls.append(a) or describe(*a))
+    calls, describe = [], describing.describe
+    monkeypatch.setattr(describing, "describe", lambda *a: calls.append(a) or describe(*a))
     return calls
 
 
@@ -142,7 +140,7 @@ def test_a_catalog_outlives_its_encoder(folder, font_folder, catalog, draw, tmp_
     (model := tmp_path / "later").mkdir()
     onnx.save(network, model / ENCODER_FILE)
     others = scan_folder(font_folder("Caladea-Regular", "DejaVuSansMono"))
-    build_catalog(others, Encoder(model / ENCODER_FILE)).save(model / CATALOG_FILE)
+    build_catalog(others, Model.open(model)).save(model / CATALOG_FILE)
     shutil.rmtree(folder)
 
     image, first = draw("cmtt10", TEXT), Catalog.load(catalog)

@@ -10,10 +10,10 @@ from fontTools.ttLib import TTFont
 import deepfont
 from deepfont import FontIdentifier
 from deepfont.brand import judge
-from deepfont.catalog.classes import Classes
 from deepfont.catalog.namesakes import join_catalogs
 from deepfont.catalog.sources import read_sources
 from deepfont.catalog.store import Catalog
+from deepfont.classifier.classes import Classes
 from deepfont.evaluation.sources import open_dataset
 from deepfont.fonts.downloads import downloaded_file
 from deepfont.fonts.faces import Face, Family

@@ -6,18 +6,18 @@ import pytest
 
 from deepfont import FontIdentifier, ModelError
 from deepfont.catalog import store
-from deepfont.catalog.build import build_catalog
-from deepfont.catalog.store import CATALOG_FILE, Catalog
-from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.catalog.describing import build_catalog
+from deepfont.catalog.store import Catalog
 from deepfont.files import DATA, replacing
 from deepfont.fonts.families import known_families
 from deepfont.fonts.folders import scan_folder
+from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, Model
 
 
 @pytest.fixture(scope="module")
 def catalog(font_folder):
     fonts = scan_folder(font_folder("cmss10", "cmtt10", "STIXGeneral", "Roboto-Regular"))
-    return build_catalog(fonts, Encoder(DATA / ENCODER_FILE))
+    return build_catalog(fonts, Model.open())
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_two_releases_of_a_face_are_one_face(catalog, model, draw):
     others = [number for number in range(len(catalog.faces)) if number != old]
     faces = [*(catalog.faces[number] for number in others), usual]
     descriptions = [catalog.description(number) for number in [*others, old]]
-    encoder = Encoder(DATA / ENCODER_FILE)
+    encoder = Model.open()
     Catalog.of(encoder, faces, catalog.families, descriptions).save(model / CATALOG_FILE)
     identifier = FontIdentifier(model)
     assert identifier.faces == faces[:-1]

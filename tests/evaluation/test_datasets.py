@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from deepfont import DataError
-from deepfont.encoder.patches import voting_patches
+from deepfont.classifier.patches import voting_patches
 from deepfont.evaluation.datasets import Dataset
 from deepfont.evaluation.sources import open_dataset
 

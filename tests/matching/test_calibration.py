@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from deepfont import FontIdentifier
+from deepfont.classifier.adapter import ClassifierEngine
 from deepfont.fonts.faces import Face
-from deepfont.matching.classifier import Classifier
 
 
 @pytest.mark.parametrize(
@@ -22,9 +22,11 @@ def test_a_classifier_is_judged_by_its_best_match(identifier, draw, monkeypatch,
     session = SimpleNamespace(
         get_inputs=lambda: [port], get_outputs=lambda: [port], run=lambda *_: [votes]
     )
-    monkeypatch.setattr("deepfont.matching.classifier.Classes.load", lambda _: classes)
-    monkeypatch.setattr("deepfont.matching.classifier.open_session", lambda _: session)
-    monkeypatch.setattr("deepfont.identifier.open_engine", lambda folder, _: Classifier(folder))
+    monkeypatch.setattr("deepfont.classifier.network.Classes.load", lambda _: classes)
+    monkeypatch.setattr("deepfont.classifier.network.open_session", lambda _: session)
+    monkeypatch.setattr(
+        "deepfont.pipeline.identifier.open_engine", lambda path, _, c: ClassifierEngine(path, c)
+    )
     (font,) = FontIdentifier().identify(draw()).fonts
     assert (font.matches[0].probability, font.verdict) == (pytest.approx(best), verdict)
 

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from deepfont import FontIdentifier, ModelError
-from deepfont.sessions import open_session
+from deepfont.model.sessions import open_session
 from deepfont.training.classifier import fitting, networks
 from deepfont.training.classifier.data import Data
 from deepfont.training.classifier.low_rank import KeepRank, truncated_svd

@@ -13,11 +13,11 @@ from safetensors.torch import save_file
 
 from deepfont import FontIdentifier, ModelError
 from deepfont.catalog.specimens import unit
-from deepfont.encoder.labels import ALPHABET
-from deepfont.encoder.runtime import ENCODER_FILE, Encoder
-from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
-from deepfont.files import DATA
 from deepfont.fonts.folders import scan_folder
+from deepfont.imaging.strip import COLUMN_WIDTH, to_strip
+from deepfont.model.alphabet import LATIN
+from deepfont.model.folder import ENCODER_FILE, Model
+from deepfont.reading.columns import read_columns
 from deepfont.synthesis.framing import Medium
 from deepfont.training.encoder import checkpoints
 from deepfont.training.encoder.batches import Batches, Plan
@@ -56,7 +56,7 @@ def test_labels_sit_on_their_letters(typeface):
         row = sample.strip[round((baseline - np.exp(log_ascent) / 2) * HEIGHT)]
         levels = {"l": [], " ": []}
         for kind, column in sample.characters:
-            levels[ALPHABET[kind]].append(int(row[int((column + 0.5) * COLUMN_WIDTH)]))
+            levels[LATIN.characters[kind]].append(int(row[int((column + 0.5) * COLUMN_WIDTH)]))
         assert np.mean(levels["l"]) > np.mean(levels[" "]) + 50
 
 
@@ -126,7 +126,7 @@ def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
     crop = np.asarray(draw(mode="L", ink=255, ground=0).crop((0, 20, 320, 20 + HEIGHT)))
     with torch.no_grad():
         heads = trainer.network.eval()(torch.from_numpy(to_strip(crop, HEIGHT))[None, None])
-    columns = Encoder(DATA / ENCODER_FILE)(crop)
+    columns = read_columns(Model.open(), [crop])[0]
     cosines = (unit(columns.glyphs) * unit(heads.glyphs[0].numpy())).sum(1)
     assert columns.weights @ cosines > 0.99  # the encoder's weights are rounded to 8 bits
     differences = np.abs(columns.characters - heads.characters[0].softmax(-1).numpy())

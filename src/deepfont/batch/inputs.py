@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deepfont.batch.tasks import PageRanges, Task
 from deepfont.errors import DataError
-from deepfont.imaging.documents import find_documents
+from deepfont.io.documents import find_documents
 
 STDIN = "-"
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from deepfont.batch.tasks import Task
-from deepfont.identifier import FontIdentifier
+from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.results import Result
 
 

@@ -16,7 +16,7 @@ from deepfont.batch.job import Job
 from deepfont.batch.tasks import Task
 from deepfont.cores import process_pool
 from deepfont.errors import DeepFontError, ImageError
-from deepfont.imaging.documents import open_document
+from deepfont.io.documents import open_document
 from deepfont.results import Result
 
 PAGES_A_TASK = 4

@@ -8,7 +8,7 @@ from pyarrow import fs
 
 from deepfont.batch.tasks import Task
 from deepfont.errors import DataError, ImageError
-from deepfont.imaging.documents import DOCUMENT_SUFFIXES
+from deepfont.io.documents import DOCUMENT_SUFFIXES
 
 
 def list_store(uri: str) -> list[Task]:

@@ -9,17 +9,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from deepfont.catalog.build import described_again, on_all_cores
+from deepfont.catalog.describing import describe_fonts, described_again
 from deepfont.catalog.sources import Source, read_sources
-from deepfont.catalog.specimens import Description, describe, draw_specimens
+from deepfont.catalog.specimens import Description, Specimen
 from deepfont.catalog.store import Catalog
-from deepfont.encoder.runtime import Encoder
 from deepfont.errors import FontError, ModelError
 from deepfont.files import OnUnreadable
 from deepfont.fonts.faces import Face, FaceFile, Family
 from deepfont.fonts.files import find_fonts, read_file, read_font
 from deepfont.fonts.folders import given_names, list_faces, no_fonts, settle_names
-from deepfont.synthesis.shaping import Typeface
+from deepfont.model.folder import Model
 
 LEAST_LEGIBILITY = 0.08  # symbol fonts put their pictures where the letters should be
 Progress = Callable[[int, int], object]
@@ -46,20 +45,20 @@ class IndexReport:
 
 
 def update_catalog(
-    roots: Iterable[Path], output: Path, encoder: Encoder, on_face: Progress | None = None
+    roots: Iterable[Path], output: Path, model: Model, on_face: Progress | None = None
 ) -> IndexReport:
     """Make the catalog match the files and folders in `roots`. It keeps faces from elsewhere."""
-    earlier = _earlier_entries(output, encoder) if output.exists() else {}
+    earlier = _earlier_entries(output, model) if output.exists() else {}
     skipped: list[str] = []
     unreadable: list[Path] = []
-    entries = index_fonts(roots, encoder, skipped, earlier.values(), on_face, unreadable.append)
+    entries = index_fonts(roots, model, skipped, earlier.values(), on_face, unreadable.append)
     if not entries and (skipped or not earlier):
         raise no_fonts(skipped)
     digests = {entry.source.digest for entry in entries.values()}
     missing = {face: entry for face, entry in earlier.items() if entry.source.digest not in digests}
     for face, entry in _not_gone(missing, entries, unreadable).items():
         entries.setdefault(face, entry)
-    to_catalog(entries, encoder).save(output, [entry.source for entry in entries.values()])
+    to_catalog(entries, model).save(output, [entry.source for entry in entries.values()])
     known = {entry.source.digest for entry in earlier.values()}
     added = sum(entry.source.digest not in known for entry in entries.values())
     # A face whose file is still there has only been renamed.
@@ -69,7 +68,7 @@ def update_catalog(
 
 def index_fonts(
     roots: Iterable[Path],
-    encoder: Encoder,
+    model: Model,
     skipped: list[str],
     earlier: Iterable[Entry] = (),
     on_face: Progress | None = None,
@@ -97,8 +96,10 @@ def index_fonts(
         single = {file.path for file, entry in found if entry.source.siblings == 1}
         named = settle_names(found, {p: face for p, face in given.items() if p in single}, skipped)
         entries = {}
-        outcomes = on_all_cores(lambda pair: _described(*pair, encoder, cache), named)
-        for done, ((file, _), outcome) in enumerate(zip(named, outcomes, strict=True), 1):
+        new = [file for file, entry in named if not entry.description]
+        outcomes = describe_fonts(new, model, cache)
+        for done, (file, entry) in enumerate(named, 1):
+            outcome = entry if entry.description else _described(entry, next(outcomes))
             if isinstance(outcome, Entry):
                 entries[file.face] = outcome
             else:
@@ -108,11 +109,11 @@ def index_fonts(
     return entries
 
 
-def to_catalog(entries: dict[Face, Entry], encoder: Encoder) -> Catalog:
+def to_catalog(entries: dict[Face, Entry], model: Model) -> Catalog:
     """Make a catalog of described entries."""
     families = {face.family: entry.family for face, entry in reversed(entries.items())}
     descriptions = [entry.description for entry in entries.values() if entry.description]
-    return Catalog.of(encoder, list(entries), families, descriptions)
+    return Catalog.of(model, list(entries), families, descriptions)
 
 
 def _not_gone(
@@ -169,24 +170,23 @@ def _list_entries(
     return listed
 
 
-def _described(file: FaceFile, entry: Entry, encoder: Encoder, cache: Path) -> Entry | FontError:
-    if entry.description:
-        return entry
-    try:
-        specimens = draw_specimens(Typeface.open(file, cache))
-    except FontError as error:
-        return error
-    if (description := describe(specimens, encoder)).legibility < LEAST_LEGIBILITY:
+def _described(
+    entry: Entry, outcome: tuple[list[Specimen], Description] | FontError
+) -> Entry | FontError:
+    if isinstance(outcome, FontError):
+        return outcome
+    specimens, description = outcome
+    if description.legibility < LEAST_LEGIBILITY:
         return FontError("it has symbols, or another script, in place of the Latin letters")
     return Entry(entry.source.with_specimens(specimens), entry.family, description)
 
 
-def _earlier_entries(path: Path, encoder: Encoder) -> dict[Face, Entry]:
+def _earlier_entries(path: Path, model: Model) -> dict[Face, Entry]:
     catalog = Catalog.load(path)
     if (sources := read_sources(path)) is None:
         raise ModelError(f"{path}: a model's own catalog cannot be added to; choose a new file")
-    if catalog.encoder != encoder.fingerprint:
-        catalog = described_again(catalog, sources, encoder)
+    if catalog.encoder != model.encoder.fingerprint:
+        catalog = described_again(catalog, sources, model)
     return {
         face: Entry(source, catalog.families[face.family], catalog.description(number))
         for number, (face, source) in enumerate(zip(catalog.faces, sources, strict=True))

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from deepfont.catalog.specimens import describe, draw_specimens
-from deepfont.catalog.store import CATALOG_FILE, STEPS, Catalog
-from deepfont.encoder.runtime import ENCODER_FILE, Encoder
+from deepfont.catalog.store import STEPS, Catalog
 from deepfont.files import DATA
 from deepfont.fonts.faces import Face, Family, FontSet
 from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.imaging.pixels import Floats
+from deepfont.model.folder import CATALOG_FILE, Model
 
 # These are mean cosines between letters. Two releases of a face are usually above SURELY_SAME. A
 # weight that the catalog lacks, or a face that it knows from pictures, can be lower. That counts as
@@ -46,11 +46,11 @@ def confirm_families(fonts: FontSet, cache: Path | None = None) -> dict[str, Fam
     from deepfont.fonts.names import read_family
     from deepfont.synthesis.shaping import Typeface
 
-    encoder, builtin = Encoder(DATA / ENCODER_FILE), Catalog.load(DATA / CATALOG_FILE)
+    model, builtin = Model.open(), Catalog.load(DATA / CATALOG_FILE)
     members, families = _members(builtin.faces), dict(fonts.families)
     for name, numbers in _members([file.face for file in fonts.files]).items():
         files = [fonts.files[number] for number in numbers]
-        letters = (describe(draw_specimens(Typeface.open(f, cache)), encoder).glyphs for f in files)
+        letters = (describe(draw_specimens(Typeface.open(f, cache)), model).glyphs for f in files)
         if name in members and not _is_design(builtin, members[name], letters):
             families[name] = read_family(open_font(read_font(files[0].path, cache), files[0].index))
     return families

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from deepfont.encoder.labels import INDEXED, character_class
-from deepfont.encoder.runtime import Encoder
 from deepfont.imaging.frames import MARGIN
 from deepfont.imaging.pixels import Floats, Gray
+from deepfont.model.folder import Model
+from deepfont.reading.columns import read_columns
 
 if TYPE_CHECKING:
     from deepfont.synthesis.shaping import Typeface
@@ -17,8 +17,6 @@ if TYPE_CHECKING:
 INK_HEIGHTS = (70, 24)  # pixels; more sizes are no more accurate
 ALPHABETS = (string.ascii_lowercase + string.digits, string.ascii_uppercase)
 WORD_LENGTH = 6
-EITHER_CASE = np.array([INDEXED.index(character.swapcase()) for character in INDEXED])
-"""For each indexed character, the class of its other case."""
 
 
 class Specimen(NamedTuple):
@@ -35,7 +33,7 @@ class Description(NamedTuple):
     """A face as the catalog stores it."""
 
     glyphs: Floats
-    """(characters, dims) unit descriptors in the order of INDEXED; zero for a missing glyph."""
+    """(characters, dims) unit descriptors in the alphabet's order; zero for a missing glyph."""
     styles: Floats
     """(2, dims) unit style descriptors, for lowercase and for capitals."""
     em_scale: float
@@ -64,16 +62,16 @@ def draw_specimens(typeface: "Typeface") -> list[Specimen]:
     return specimens
 
 
-def describe(specimens: list[Specimen], encoder: Encoder) -> Description:
+def describe(specimens: list[Specimen], model: Model) -> Description:
     """Average what the encoder sees in each glyph of a face's specimens."""
     kinds, glyphs, styles, em_scales, read = [], [], [], [], []
-    for line in specimens:
-        columns = encoder(line.pixels)
+    alphabet, pixels = model.alphabet, [line.pixels for line in specimens]
+    for line, columns in zip(specimens, read_columns(model, pixels), strict=True):
         count, (height, width) = len(columns.glyphs), line.pixels.shape
         places = np.clip(np.array(line.centers) * count / width - 0.5, 0, count - 1.001)
         left, share = places.astype(int), (places % 1)[:, None]
         glyphs.append(columns.glyphs[left] * (1 - share) + columns.glyphs[left + 1] * share)
-        kinds += (classes := [character_class(character) for character in line.text])
+        kinds += (classes := [alphabet.class_of(character) for character in line.text])
         styles.append(
             np.outer(np.arange(2) == line.text.isupper(), columns.weights @ columns.style)
         )
@@ -83,9 +81,9 @@ def describe(specimens: list[Specimen], encoder: Encoder) -> Description:
             (columns.characters[left] + columns.characters[left + 1])[letters],
             np.array(classes)[letters],
         )
-        seen *= columns.script not in ("greek", "cyrillic")
-        read += [seen[np.arange(len(seen)), case] for case in (wanted, EITHER_CASE[wanted])]
-    sums = (np.arange(len(INDEXED))[:, None] == kinds) @ np.concatenate(glyphs)
+        seen *= columns.script not in alphabet.kindred_scripts
+        read += [seen[np.arange(len(seen)), case] for case in (wanted, alphabet.other_case[wanted])]
+    sums = (np.arange(len(alphabet.letters))[:, None] == kinds) @ np.concatenate(glyphs)
     legibility = 2 * float(np.concatenate(read).mean())
     return Description(unit(sums), unit(np.sum(styles, 0)), float(np.median(em_scales)), legibility)
 

@@ -12,14 +12,13 @@ from numpy.typing import NDArray
 
 from deepfont.catalog.sources import Source, write_sources
 from deepfont.catalog.specimens import Description
-from deepfont.encoder.runtime import Encoder
 from deepfont.errors import ModelError, check_format
 from deepfont.files import DATA, replacing
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import pack_families, unpack_families
 from deepfont.imaging.pixels import Floats
+from deepfont.model.folder import Model
 
-CATALOG_FILE = "catalog.npz"
 FORMAT_VERSION = 2
 STEPS = 127  # a descriptor's numbers are stored in 1/127ths
 
@@ -42,7 +41,7 @@ class Catalog:
     @classmethod
     def of(
         cls,
-        encoder: Encoder,
+        model: Model,
         faces: list[Face],
         families: dict[str, Family],
         descriptions: Sequence[Description],
@@ -50,7 +49,7 @@ class Catalog:
         """Gather the descriptions of some faces."""
         glyphs, styles, em_scales, _ = zip(*descriptions, strict=True)
         return cls(
-            encoder.fingerprint,
+            model.encoder.fingerprint,
             faces,
             {face.family: families[face.family] for face in faces},
             np.rint(np.stack(glyphs, axis=1) * STEPS).astype(np.int8),
@@ -67,6 +66,13 @@ class Catalog:
             np.concatenate([self.styles, other.styles], axis=1),
             np.concatenate([self.em_scales, other.em_scales]),
         )
+
+    def only(self, numbers: list[int]) -> "Catalog":
+        """Return a catalog of some of the faces."""
+        faces = [self.faces[number] for number in numbers]
+        families = {face.family: self.families[face.family] for face in faces}
+        arrays = self.glyphs.take(numbers, 1), self.styles.take(numbers, 1), self.em_scales[numbers]
+        return Catalog(self.encoder, faces, families, *arrays)
 
     def description(self, face: int) -> Description:
         """Return the descriptors of one face."""

@@ -39,7 +39,7 @@ def evaluate(
     """
     from deepfont.drawings import check_drawing
     from deepfont.evaluation import metrics, sources
-    from deepfont.identifier import FontIdentifier
+    from deepfont.pipeline.identifier import FontIdentifier
     from deepfont.report.confusion import draw_confusions
     from deepfont.report.scores import print_evaluation
 

@@ -20,7 +20,7 @@ def index(fonts: tuple[Path, ...], system: bool, output: Path, model: Path | Non
     """
     if not (fonts or system or output.exists()):
         raise click.UsageError("Give font files or folders, or --system.")
-    from deepfont.indexing import index as index_fonts
+    from deepfont.pipeline.indexing import index as index_fonts
 
     with progress_bars() as progress:
         bar = progress.add_task("Indexing", total=None)

@@ -14,7 +14,7 @@ from deepfont.report.text import printable
 
 COMMANDS = (
     *("identify", "index", "check", "similar", "get", "serve"),
-    *("synth", "train", "compress", "evaluate", "train-encoder"),
+    *("synth", "train", "compress", "evaluate", "train-encoder", "calibrate"),
 )
 
 

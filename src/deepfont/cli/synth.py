@@ -156,7 +156,7 @@ def _recipe(
     image_dir: Path | None,
     **options: Any,
 ) -> Recipe:
-    from deepfont.imaging.loading import IMAGE_SUFFIXES
+    from deepfont.io.loading import IMAGE_SUFFIXES
 
     pools = {string.ascii_letters: letters, string.digits: numbers, string.punctuation: symbols}
     characters = "".join(pool for pool in pools if pools[pool]) or "".join(pools)

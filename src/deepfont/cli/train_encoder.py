@@ -20,9 +20,10 @@ from deepfont.report.progress import say
 )
 @click.option(
     "--minutes",
-    type=click.FloatRange(min=0, min_open=True),
+    type=click.FloatRange(min=0),
     default=60,
-    help="Training time for the whole run, including what is already done.",
+    help="Training time for the whole run, including what is already done. With 0, the "
+    "weights of --start-from are only indexed and calibrated.",
 )
 @click.option(
     "--other-scripts",
@@ -31,6 +32,9 @@ from deepfont.report.progress import say
     metavar="DIR",
     help="Fonts from which to learn what is not Latin: Cyrillic, Greek, CJK, Arabic, icons. "
     "Repeatable. Without it, FONT_DIR's own are used.",
+)
+@click.option(
+    "--cuts", type=FILE, help="A list of the families' other releases, widths and optical sizes."
 )
 @click.option(
     "--start-from",
@@ -52,7 +56,7 @@ from deepfont.report.progress import say
 @click.option("--workers", type=click.IntRange(min=0), help="Processes that draw the samples.")
 @click.option("--seed", type=int, default=0, help="For the first weights and the samples.")
 def train_encoder(**options: Any) -> None:
-    """Train a glyph encoder on a folder of fonts, and make their catalog.
+    """Train a glyph encoder on a folder of fonts, and make a complete model of them.
 
     If it is interrupted, the same command goes on from where it stopped.
     """

@@ -8,8 +8,8 @@ import numpy as np
 from deepfont.errors import DataError, ImageError
 from deepfont.evaluation.datasets import Dataset, Numbers
 from deepfont.fonts.faces import Face
-from deepfont.imaging.loading import load_image
 from deepfont.imaging.pixels import Pixels
+from deepfont.io.loading import load_image
 
 FONT_LIST = "fontlist.txt"
 

@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.catalog.namesakes import confirm_families
-from deepfont.encoder.patches import PATCH, SQUEEZE, find_line, tight_line
+from deepfont.classifier.patches import PATCH, SQUEEZE, find_line, tight_line
 from deepfont.errors import DataError
 from deepfont.files import visible_files
 from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
 from deepfont.fonts.families import known_families
-from deepfont.imaging.loading import IMAGE_SUFFIXES, load_named
 from deepfont.imaging.pixels import Gray, Pixels
+from deepfont.io.loading import IMAGE_SUFFIXES, load_named
 from deepfont.synthesis.generator.names import without_masks
 from deepfont.synthesis.paper import ASPECT, degrade, draw_tracking, some_steps
 from deepfont.synthesis.render import Placement, rasterize, render_line

@@ -9,9 +9,10 @@ import numpy as np
 
 from deepfont.errors import DataError, ImageError
 from deepfont.evaluation.datasets import Dataset
+from deepfont.evaluation.scoring import Accuracy, Outcome
 from deepfont.fonts.faces import Face
-from deepfont.identifier import FontIdentifier
 from deepfont.matching.choices import Names
+from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.results import Confusion, Evaluation, FontScore
 from deepfont.synthesis.steps import Step
 
@@ -44,7 +45,7 @@ def evaluate(
     """
     answers = _answers(identifier, dataset.faces, by_family, warn)
     pairs: Counter[tuple[str, str]] = Counter()
-    loss, top5, skipped = 0.0, 0, 0
+    loss, outcomes, skipped = 0.0, [], 0
     for number in range(len(dataset.labels)) if numbers is None else numbers:
         try:
             truth = answers.of_label[int(dataset.labels[number])]
@@ -54,16 +55,17 @@ def evaluate(
             if isinstance(error, ImageError):
                 warn(f"Skipped {error}")
             continue
-        guess, chance = NO_TEXT, 0.0
+        guess, chance, place = NO_TEXT, 0.0, None
         if chances is not None:
             totals = np.bincount(answers.of_face, chances, len(answers.names))
             guess, chance = answers.names[int(totals.argmax())], totals[truth]
-            top5 += int((totals >= chance).sum() <= 5)
+            place = int((totals > chance).sum()) + 1 if chance else None
+        outcomes.append(Outcome(place))
         loss -= math.log(max(chance, LEAST_PROBABILITY))
         pairs[answers.names[truth], guess] += 1
     if not pairs:
         raise DataError("no image could be scored: none is readable and of a font in the model")
-    return _summary(pairs, loss, top5, skipped)
+    return _summary(pairs, loss, Accuracy.of(outcomes), skipped)
 
 
 def _answers(
@@ -102,7 +104,9 @@ def _answers(
     )
 
 
-def _summary(pairs: Counter[tuple[str, str]], loss: float, top5: int, skipped: int) -> Evaluation:
+def _summary(
+    pairs: Counter[tuple[str, str]], loss: float, accuracy: Accuracy, skipped: int
+) -> Evaluation:
     counts: Counter[str] = Counter()
     for (truth, _), count in pairs.items():
         counts[truth] += count
@@ -111,8 +115,8 @@ def _summary(pairs: Counter[tuple[str, str]], loss: float, top5: int, skipped: i
         images=images,
         skipped=skipped,
         loss=loss / images,
-        top1=sum(pairs[font, font] for font in counts) / images,
-        top5=top5 / images,
+        top1=accuracy.top1,
+        top5=accuracy.top5,
         fonts=tuple(FontScore(f, n, pairs[f, f] / n) for f, n in sorted(counts.items())),
         confusions=tuple(
             Confusion(*pair, n) for pair, n in pairs.most_common() if len(set(pair)) > 1

@@ -4,28 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
 
+from deepfont.evaluation.scoring import Accuracy, judge
 from deepfont.fonts.faces import Face, FontSet
-from deepfont.identifier import FontIdentifier
+from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.synthesis.crops import draw_crop
 from deepfont.synthesis.render import Rendering
 from deepfont.synthesis.shaping import Typeface
 from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase
 
 LENGTHS = 5, 25  # characters in a line, before its last word is finished
-SIZE_TOLERANCE = 0.1
-
-
-class Accuracy(NamedTuple):
-    """Shares of lines, from 0 to 1. A twin of the family drawn counts as right."""
-
-    top1: float
-    top5: float
-    style: float
-    """The slope is right, and the weight is within 100."""
-    size: float
-    """The em size is within a tenth."""
 
 
 def held_out_lines(
@@ -48,14 +36,8 @@ def held_out_lines(
 def validate(model: Path, fonts: FontSet, count: int, cache: Path | None = None) -> Accuracy:
     """Identify held-out lines of `fonts` with the model in a folder, as a user would."""
     identifier = FontIdentifier(model)
-    passes = []
+    outcomes = []
     for face, line in held_out_lines(fonts, count, cache):
-        for font in identifier.identify(line.pixels).fonts[:1]:
-            right = {face.family, *fonts.families[face.family].twins}
-            hits, best = [match.family in right for match in font.matches], font.matches[0]
-            style = (
-                abs((best.weight or 0) - (face.weight or 0)) <= 100 and best.italic == face.italic
-            )
-            size = abs((font.lines[0].size_px or 0) / line.placement.yy - 1) <= SIZE_TOLERANCE
-            passes.append((hits[0], any(hits), style, size))
-    return Accuracy(*(sum(row[metric] for row in passes) / count for metric in range(4)))
+        found, twins = identifier.identify(line.pixels).fonts, fonts.families[face.family].twins
+        outcomes.append(judge(found, face, twins, line.placement.yy))
+    return Accuracy.of(outcomes)

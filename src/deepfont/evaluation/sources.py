@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from deepfont.catalog.classes import RECORD_FILE, Classes
+from deepfont.classifier.classes import RECORD_FILE, Classes
 from deepfont.errors import DataError
 from deepfont.evaluation.adobevfr import AdobeVFR
 from deepfont.evaluation.datasets import ClassFolders, Dataset, RenderedFonts

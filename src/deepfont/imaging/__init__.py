@@ -1,1 +1,1 @@
-"""From a file to upright pixels, and from pixels to a line of ink."""
+"""Pixels, frames and ink: the pieces that every stage shares."""

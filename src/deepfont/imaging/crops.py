@@ -6,25 +6,29 @@ from typing import Self
 import cv2
 import numpy as np
 
-from deepfont.imaging.frames import Box
+from deepfont.imaging.frames import Box, Frame
 from deepfont.imaging.ink import ground_level, line_ink, to_ink
 from deepfont.imaging.pixels import Gray, Pixels
 
-FAINTEST_EDGE = 4  # gray levels; less is dither or a gradient's banding
-EDGE_SHARE = 0.22  # of the strongest edge, for a step between pixels to count as a stroke's
-OTHER_EDGE_SHARE = 0.12  # the same for other lines, which may be paler
-DOT_REACH = 0.6  # dots and accents are bands of their own, within this much of a line's height
+FAINTEST_EDGE = 4  # A step of fewer gray levels is dither, or the banding of a gradient.
+EDGE_SHARE = 0.22  # A step between pixels is a stroke's if it is this share of the strongest step.
+OTHER_EDGE_SHARE = 0.12  # Other lines in the picture may be paler, so less counts for them.
+DOT_REACH = 0.6  # Dots and accents are bands of their own, within this share of a line's height.
 SHORTEST_LINE = 5  # pixels
-FEWEST_EDGES = 10  # pixels of edge in a row of text; the sides of a border have fewer
-SLIVER = 0.9  # of the line's height: a band that the picture's edge cuts, and no taller, is no line
-WIDEST_GAP = 3  # heights of the line; more parts it in two
+FEWEST_EDGES = 10  # A row of text has this many pixels of edge. The sides of a border have fewer.
+# A band that the picture's edge cuts is a sliver, unless it has this share of the line's height.
+SLIVER = 0.9
+WIDEST_GAP = 3  # A gap of more heights than this parts a line in two.
+SLIM, LOWEST_PARAGRAPH = 4, 100  # A band's length in its heights, and its height in pixels.
 
 
 class Crop:
     """Pixels in which one line is to be read."""
 
-    def __init__(self, pixels: Pixels, ink: Gray | None = None) -> None:
+    def __init__(self, pixels: Pixels, ink: Gray | None = None, frame: Frame | None = None) -> None:
         self.pixels = pixels
+        self.frame = frame or Frame(0, 0, pixels.shape[1], len(pixels))
+        """Where on its page the crop was cut."""
         self.ink = to_ink(pixels) if ink is None else ink
         """Gray pixels in which the text is probably bright."""
         wide = self.ink.shape[1] >= 3
@@ -33,16 +37,17 @@ class Crop:
         self._edges = self._edges_over(EDGE_SHARE)
 
     @classmethod
-    def of_line(cls, pixels: Pixels, margin: float) -> Self:
-        """Take a crop in which a line is known to lie, `margin` of its height from every side."""
-        crop = cls(pixels, line_ink(pixels, margin))
+    def of_line(cls, page: Pixels, frame: Frame, margin: float) -> Self:
+        """Cut a frame whose line lies `margin` of its height from its top and its bottom."""
+        pixels = frame.cut(page)
+        crop = cls(pixels, line_ink(pixels, margin), frame)
         if not (crop.boxes and crop._is_enclosed):
             return crop
         left, top, right, bottom = crop.boxes[0]
         inner = line_ink(pixels[top:bottom, left:right], margin)
         ink = np.full_like(crop.ink, ground_level(inner))
         ink[top:bottom, left:right] = inner
-        return cls(pixels, ink)
+        return cls(pixels, ink, frame)
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -84,6 +89,12 @@ class Crop:
             b - a > (SLIVER * height if a == 0 or b == last else SHORTEST_LINE)
             for a, b in _stretches(busy)
         )
+
+    @property
+    def is_slim(self) -> bool:
+        """Whether the main band is too long, or too low, to be a paragraph."""
+        left, top, right, bottom = self.boxes[0]
+        return right - left > SLIM * (bottom - top) or bottom - top < LOWEST_PARAGRAPH
 
     @property
     def _is_enclosed(self) -> bool:

@@ -44,6 +44,11 @@ class Frame(NamedTuple):
         x, y = cls(*middle, width, height, angle).point(-width / 2, -height / 2)
         return cls(round(x), round(y), width, height, angle)
 
+    @property
+    def tilt(self) -> float:
+        """The degrees by which the frame is off level, or off plumb."""
+        return abs((self.angle + 45) % 90 - 45)
+
     def point(self, along: Any, down: Any) -> tuple[Any, Any]:
         """Return the image's x and y for a point in the frame, or for arrays of them."""
         if self.taper or self.sag:

@@ -1,1 +1,1 @@
-"""From what was read in a line to ranked fonts."""
+"""From evidence to faces: search, calibration, splitting and grouping."""

@@ -1,9 +1,29 @@
 """From the names that a user types to faces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from deepfont.errors import DataError
 from deepfont.fonts.faces import Face, Family, did_you_mean, name_key
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """Which of a model's faces a user wants named."""
+
+    families: tuple[str, ...] = ()
+    with_builtin: bool = False
+    """Whether the model's faces are named beside those of the user's catalog."""
+
+    def offered(
+        self, faces: list[Face], families: dict[str, Family], own: Sequence[int] = ()
+    ) -> Sequence[int]:
+        """Return the numbers of the faces to name. `own` are those of the user's catalog."""
+        offered = own if own and not self.with_builtin else range(len(faces))
+        if not self.families:
+            return offered
+        chosen = choose_faces([faces[number] for number in offered], families, self.families)
+        return [offered[number] for number in chosen]
 
 
 class Names:

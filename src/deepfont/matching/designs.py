@@ -1,7 +1,7 @@
 """From probabilities for faces to a list of designs, each under its best-known name."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -20,19 +20,20 @@ class Designs:
     """The families of a catalog, and which of them are one design.
 
     Only the faces that are `offered` are named; the others still take their share of the
-    probability. Among twins, the name of a `preferred` face comes before the best-known one.
+    probability. Among twins, the name of the user's `own` face comes before the best-known one.
     """
 
     def __init__(
         self,
         faces: list[Face],
         families: dict[str, Family],
-        offered: Iterable[int] | None = None,
-        preferred: Container[int] = (),
+        offered: Sequence[int] | None = None,
+        own: Sequence[int] = (),
     ) -> None:
-        self._faces, self._families, self._preferred = faces, families, preferred
+        self.faces, self.families, self.own = faces, families, own
+        self.offered = range(len(faces)) if offered is None else offered
         self._members: dict[str, list[int]] = defaultdict(list)
-        for number in range(len(faces)) if offered is None else offered:
+        for number in self.offered:
             self._members[faces[number].family].append(number)
         self._names = list(dict.fromkeys([*self._members, *(face.family for face in faces)]))
         self._numbers = {name: number for number, name in enumerate(self._names)}
@@ -74,7 +75,7 @@ class Designs:
             if len(ranked) >= top and totals[number] < ranked[top - 1][0] / 2:
                 break
             best = self._best_known(found, probabilities, used, capitals)
-            face = self._faces[best]
+            face = self.faces[best]
             twins = self._twins(face.family, capitals)
             names = {face.family, *twins} - used
             used |= names
@@ -90,13 +91,13 @@ class Designs:
         used = {besides, *self._twins(besides, capitals=True)} if besides else set()
         found: list[Similar] = []
         for number in np.argsort(-resemblance).tolist():
-            name = self._faces[number].family
+            name = self.faces[number].family
             if len(found) == top:
                 break
             if name not in used and name in self._members:
                 best = self._best_known(name, resemblance, used, capitals=False)
-                twins = self._twins(self._faces[best].family, capitals=False)
-                used |= {name, self._faces[best].family, *twins}
+                twins = self._twins(self.faces[best].family, capitals=False)
+                used |= {name, self.faces[best].family, *twins}
                 facts = asdict(self._match(best, float(resemblance[number]), twins))
                 found.append(Similar(similarity=facts.pop("probability"), **facts))
         return found
@@ -104,29 +105,29 @@ class Designs:
     def _twins(self, name: str, capitals: bool) -> list[str]:
         return [
             twin
-            for twin in self._families[name].twins
+            for twin in self.families[name].twins
             if capitals or twin.endswith(SMALL_CAPITALS) == name.endswith(SMALL_CAPITALS)
         ]
 
     def _best_known(self, name: str, probabilities: Floats, used: set[str], capitals: bool) -> int:
         """Find the family's best face, or the same style of a better-known twin."""
         best = max(self._members[name], key=probabilities.__getitem__)
-        weight, italic = self._faces[best][2:]
+        weight, italic = self.faces[best][2:]
         same = [
             number
             for twin in self._twins(name, capitals)
             if twin not in used
             for number in self._members.get(twin, ())
-            if self._faces[number][2:] == (weight, italic)
+            if self.faces[number][2:] == (weight, italic)
         ]
         return max([best, *same], key=self._renown)
 
     def _renown(self, face: int) -> tuple[bool, float]:
-        return face in self._preferred, self._families[self._faces[face].family].popularity
+        return face in self.own, self.families[self.faces[face].family].popularity
 
     def _match(self, number: int, probability: float, twins: list[str]) -> Match:
-        face = self._faces[number]
-        family = self._families[face.family]
+        face = self.faces[number]
+        family = self.families[face.family]
         return Match(
             *face,
             probability=round(min(probability, 1.0), 4),

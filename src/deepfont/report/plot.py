@@ -6,10 +6,10 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from deepfont.fonts.faces import Face
-from deepfont.imaging.documents import open_document
 from deepfont.imaging.frames import Box
-from deepfont.imaging.loading import ImageSource
 from deepfont.imaging.pixels import resize
+from deepfont.io.documents import open_document
+from deepfont.io.loading import ImageSource
 from deepfont.report.text import printable
 from deepfont.results import NAMED_SCRIPTS, Result
 

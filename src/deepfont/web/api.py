@@ -18,10 +18,11 @@ from deepfont.errors import DataError
 from deepfont.fonts.downloads import download_family
 from deepfont.fonts.faces import name_key
 from deepfont.fonts.families import BUILT_IN, known_families
-from deepfont.imaging.documents import open_document
 from deepfont.imaging.frames import parse_box, search_region
-from deepfont.imaging.pixels import Page, Pixels, resize
-from deepfont.matching.explanation import explain as explain_line
+from deepfont.imaging.pixels import Pixels, resize
+from deepfont.io.documents import open_document
+from deepfont.io.pages import Page
+from deepfont.pipeline.explanation import explain as explain_line
 from deepfont.results import Result, Similar
 from deepfont.web import schemas
 from deepfont.web.library import Library

@@ -11,7 +11,7 @@ from deepfont.errors import FontError
 from deepfont.fonts.downloads import downloaded_file
 from deepfont.fonts.faces import Face
 from deepfont.fonts.files import read_file, unpack_font
-from deepfont.identifier import FontIdentifier
+from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.synthesis.shaping import Typeface
 
 MOST_ADDED_BYTES = 200_000_000
@@ -47,13 +47,13 @@ class Library:
             for path, (_, data) in zip(names, files, strict=True):
                 path.parent.mkdir()
                 path.write_bytes(data)
-            entries = index_fonts(names, self._first.matcher.encoder, skipped)
+            entries = index_fonts(names, self._first.matcher.model, skipped)
             for path, name in names.items():
                 skipped = [message.replace(str(path), name) for message in skipped]
             if not entries:
                 raise FontError("; ".join(skipped))
             added = self.added | entries
-            own = to_catalog(added, self._first.matcher.encoder)
+            own = to_catalog(added, self._first.matcher.model)
             own = self._catalog + own if self._catalog else own
             self.identifier = FontIdentifier(
                 self._model, catalog=own, with_builtin=self._with_builtin

@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
-from deepfont.imaging.loading import load_named
 from deepfont.imaging.pixels import Floats, Gray, Pixels, resize
+from deepfont.io.loading import load_named
 from deepfont.synthesis.generator.recipe import Background, Direction, Distortion, Recipe
 from deepfont.synthesis.textures import noise
 

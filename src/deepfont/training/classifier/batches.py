@@ -11,13 +11,13 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.encoder.patches import PATCH, cut_patch, find_line, tight_line
-from deepfont.encoder.strip import to_strip
+from deepfont.classifier.patches import PATCH, cut_patch, find_line, tight_line
 from deepfont.errors import DataError, ImageError
 from deepfont.evaluation.datasets import Dataset, Numbers
 from deepfont.imaging.ink import ground_level
-from deepfont.imaging.loading import load_named
 from deepfont.imaging.pixels import Gray
+from deepfont.imaging.strip import to_strip
+from deepfont.io.loading import load_named
 from deepfont.synthesis.paper import degrade, draw_tracking, some_steps
 from deepfont.training.classifier.options import Options
 

@@ -8,11 +8,11 @@ from typing import Any
 import keras
 import numpy as np
 
-from deepfont.catalog.classes import KERAS_FILE, Classes
+from deepfont.classifier.classes import KERAS_FILE, Classes
 from deepfont.errors import DataError, ModelError
 from deepfont.evaluation.metrics import evaluate
-from deepfont.identifier import FontIdentifier
 from deepfont.imaging.pixels import Floats
+from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.report.progress import progress_bars, say
 from deepfont.results import Measure
 from deepfont.training.classifier import networks

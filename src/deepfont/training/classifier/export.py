@@ -10,8 +10,8 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from deepfont.catalog.classes import FEATURES_FILE, KERAS_FILE, ONNX_FILE, RECORD_FILE, Classes
-from deepfont.encoder.patches import PATCH
+from deepfont.classifier.classes import FEATURES_FILE, KERAS_FILE, ONNX_FILE, RECORD_FILE, Classes
+from deepfont.classifier.patches import PATCH
 from deepfont.errors import ModelError
 from deepfont.files import replacing, write_bytes
 from deepfont.training.classifier.batches import Patches

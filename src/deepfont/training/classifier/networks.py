@@ -3,7 +3,7 @@
 import keras
 from keras import layers
 
-from deepfont.encoder.patches import PATCH
+from deepfont.classifier.patches import PATCH
 from deepfont.training.classifier.options import Size
 
 NORM_MOMENTUM = 0.9  # Keras's 0.99 would lag far behind in runs of a few hundred steps

@@ -8,10 +8,10 @@ from pathlib import Path
 import keras
 from rich.progress import Progress
 
-from deepfont.catalog.classes import Classes
+from deepfont.classifier.classes import Classes
 from deepfont.errors import DataError
 from deepfont.files import visible_files, write_bytes
-from deepfont.imaging.loading import IMAGE_SUFFIXES
+from deepfont.io.loading import IMAGE_SUFFIXES
 from deepfont.report.progress import progress_bars, say
 from deepfont.training.classifier import figures, networks
 from deepfont.training.classifier.batches import Reconstructions

@@ -1,11 +1,9 @@
-"""From the PyTorch network to the files that identification uses."""
+"""From the PyTorch network to the ONNX file that identification runs."""
 
 import copy
 import logging
 import tempfile
 import warnings
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +13,9 @@ from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantTy
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from deepfont.catalog.build import build_catalog
-from deepfont.catalog.namesakes import confirm_families
-from deepfont.catalog.store import CATALOG_FILE
-from deepfont.encoder.runtime import ENCODER_FILE, FORMAT_KEY, FORMAT_VERSION, OUTPUTS, Encoder
-from deepfont.encoder.strip import COLUMN_WIDTH
 from deepfont.files import write_bytes
-from deepfont.fonts.faces import FontSet
-from deepfont.training.encoder.batches import Batches, sample_plan
+from deepfont.imaging.strip import COLUMN_WIDTH
+from deepfont.model.encoder import FORMAT_KEY, FORMAT_VERSION, OUTPUTS
 from deepfont.training.encoder.network import HEIGHT, Network
 
 
@@ -45,20 +38,6 @@ class _Samples(CalibrationDataReader):  # type: ignore[misc]
 
     def get_next(self) -> dict[str, Any] | None:
         return next(self._feeds, None)
-
-
-def write_model(
-    network: Network,
-    fonts: FontSet,
-    folder: Path,
-    cache: Path,
-    on_face: Callable[[], object] = lambda: None,
-) -> None:
-    """Write the network as an encoder, and its catalog of `fonts`."""
-    strips = Batches(fonts.files, [], cache)[sample_plan(len(fonts.files))].strips
-    export_encoder(network, strips, folder / ENCODER_FILE)
-    fonts = replace(fonts, families=confirm_families(fonts, cache))
-    build_catalog(fonts, Encoder(folder / ENCODER_FILE), cache, on_face).save(folder / CATALOG_FILE)
 
 
 def export_encoder(network: Network, strips: Tensor, path: Path) -> None:

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from deepfont.encoder.labels import BLANK, INDEXED, SCRIPTS
 from deepfont.fonts.faces import Face
+from deepfont.model.alphabet import LATIN, TEXTURE
 from deepfont.training.encoder.batches import NO_FACE, Batch
 from deepfont.training.encoder.network import STYLE_DIMS, Heads
 from deepfont.training.encoder.samples import COLUMNS, EDGE
@@ -61,19 +61,19 @@ class Objective(nn.Module):
         wanted = torch.zeros_like(heads.characters)
         wanted.index_put_((sample, left, kind), 1 - share, accumulate=True)
         wanted.index_put_((sample, left + 1, kind), share, accumulate=True)
-        letters = wanted[..., : len(INDEXED)].sum(-1, keepdim=True)
-        wanted[..., BLANK] = (1 - wanted.sum(-1)).clamp(min=0)
+        letters = wanted[..., : len(LATIN.letters)].sum(-1, keepdim=True)
+        wanted[..., LATIN.blank] = (1 - wanted.sum(-1)).clamp(min=0)
         legible = batch.faces != NO_FACE
         # Cyrillic and Greek share letters with Latin. The scripts after them have none to read.
-        labelled = legible | (batch.scripts > SCRIPTS.index("greek"))
+        labelled = legible | (batch.scripts > LATIN.scripts.index("greek"))
         character = -(wanted * heads.characters.log_softmax(-1)).sum(-1).mean(-1)
 
         glyphs = heads.glyphs[sample, left].lerp(heads.glyphs[sample, left + 1], share[:, None])
-        whole = (kind < len(INDEXED)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
+        whole = (kind < len(LATIN.letters)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
         lines = functional.normalize((heads.style * letters).sum(1))
         faces = batch.faces[sample]
         losses = {
-            **_glyph_losses(glyphs, kind.where(whole, BLANK), sample, faces, self.kin[faces]),
+            **_glyph_losses(glyphs, kind.where(whole, LATIN.blank), sample, faces, self.kin[faces]),
             "style": functional.cross_entropy(
                 STYLE_SCALE * lines @ self.styles().T, batch.faces, ignore_index=NO_FACE
             ),
@@ -91,15 +91,17 @@ def _glyph_losses(
 
     A glyph's length is the scale of its own logits, which the network learns to keep short for a
     blurred or featureless letter. With its own face left out, as a weight may be from a catalog,
-    it must pick another weight of its family. Glyphs whose kind is BLANK take no part.
+    it must pick another weight of its family. Glyphs whose kind is the blank take no part.
     """
     # Sorted by letter, a group's lookalikes stay together, and so mostly share a block.
-    kinds, order = functional.pad(kinds, (0, -len(kinds) % BLOCK), value=BLANK).sort(stable=True)
+    kinds, order = functional.pad(kinds, (0, -len(kinds) % BLOCK), value=LATIN.blank).sort(
+        stable=True
+    )
     kinds, order = kinds.view(-1, BLOCK), (order % len(glyphs)).view(-1, BLOCK)
     glyphs = glyphs[order]
     units = functional.normalize(glyphs, dim=-1)
     cosines = units @ units.mT
-    rivals = _same(kinds) & ~_same(samples[order]) & (kinds != BLANK)[..., None]
+    rivals = _same(kinds) & ~_same(samples[order]) & (kinds != LATIN.blank)[..., None]
     own = _same(faces[order])
     return {
         "glyph": _choice_loss(cosines * glyphs.norm(dim=-1, keepdim=True), rivals, own),
@@ -133,7 +135,7 @@ def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
     along = (columns[:, None] + 0.5) / COLUMNS - 0.5
     wanted = middle + (right - left) * along + 2 * (left + right - 2 * middle) * along**2
     geometry = functional.smooth_l1_loss(heads.geometry, wanted, reduction="none", beta=0.03)
-    upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index("texture"))
+    upright_text = ~batch.flips.any(1) & (batch.scripts != LATIN.scripts.index(TEXTURE))
 
     # An "o" shows neither its script nor which way is up, so these are judged by the whole strip.
     pool = (inked / inked.sum(1, keepdim=True).clamp(min=1))[..., None]

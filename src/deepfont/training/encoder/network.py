@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from deepfont.encoder.labels import BLANK, SCRIPTS
+from deepfont.model.alphabet import LATIN
 
 HEIGHT = 40
 GLYPH_DIMS = 48
@@ -17,7 +17,7 @@ class Heads(NamedTuple):
     """The network's outputs, each (batch, columns, channels)."""
 
     characters: Tensor
-    """Logits for ALPHABET and the blank."""
+    """Logits for the characters and the blank."""
     glyphs: Tensor
     """A descriptor of the glyph here. Its length says how far its direction can be trusted."""
     style: Tensor
@@ -25,14 +25,14 @@ class Heads(NamedTuple):
     geometry: Tensor
     """log(em), log(ascent) and the baseline's y, in heights of the strip."""
     scripts: Tensor
-    """Logits for SCRIPTS."""
+    """Logits for the scripts."""
     flips: Tensor
     """Logits for being upside down, and for dark ink on a bright ground."""
 
 
 BLOCKS = {"small": (1, 1, 2), "base": (2, 2, 3)}  # residual, at 10 rows, at 5 and at 1
 LINE_CHANNELS = 256
-HEAD_CHANNELS = [BLANK + 1, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
+HEAD_CHANNELS = [LATIN.blank + 1, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(LATIN.scripts), 2]
 Pair = tuple[int, int]
 
 

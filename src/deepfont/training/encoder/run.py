@@ -15,19 +15,22 @@ import torch
 from rich.progress import Progress
 from torch.utils.data import DataLoader
 
-from deepfont.catalog.store import CATALOG_FILE
-from deepfont.encoder.runtime import ENCODER_FILE
-from deepfont.errors import DeepFontError, FontError
-from deepfont.evaluation.renders import Accuracy, validate
+from deepfont.catalog.cuts import read_cuts
+from deepfont.catalog.namesakes import confirm_families
+from deepfont.errors import DataError, DeepFontError, FontError
+from deepfont.evaluation.renders import validate
+from deepfont.evaluation.scoring import Accuracy
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import FontSet
 from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import scan_folder
+from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE
+from deepfont.model.manifest import MANIFEST_FILE
 from deepfont.report.progress import progress_bars, say
 from deepfont.training.encoder import checkpoints, team
 from deepfont.training.encoder.batches import Batch, Batches, Plan
 from deepfont.training.encoder.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
-from deepfont.training.encoder.export import write_model
+from deepfont.training.encoder.finishing import Finisher
 from deepfont.training.encoder.lookalikes import Planner
 from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.trainer import Trainer
@@ -50,6 +53,7 @@ class Settings:
     output: Path
     minutes: float = 60
     other_scripts: tuple[Path, ...] = ()
+    cuts: Path | None = None
     start_from: Path | None = None
     size: str | None = None
     rate: float = 1.0
@@ -87,9 +91,12 @@ class _Run:
         if len(faces) < 2:
             raise FontError(f"{settings.fonts}: training needs at least two faces to tell apart")
         say(f"{len(faces):,} faces in {len(self.fonts.families):,} families, on {device}")
+        self.cuts = read_cuts(settings.cuts, self.fonts.families) if settings.cuts else None
 
         torch.manual_seed(settings.seed)
         torch.backends.cudnn.benchmark = True  # all batches have one shape
+        if not (settings.minutes or settings.start_from or self.checkpoint.exists()):
+            raise DataError("with --minutes 0, there must be --start-from or an earlier run")
         size = settings.size or "small"
         if self.checkpoint.exists():
             size = checkpoints.stored_size(self.checkpoint)
@@ -104,15 +111,23 @@ class _Run:
             checkpoints.start_from(settings.start_from, self.trainer, self.position.faces)
 
     def finish(self) -> Accuracy:
-        output = self.settings.output
-        checkpoints.save_training(
-            output / WEIGHTS_FILE, self.trainer, self.position, optimizers=False
-        )
-        lines = min(FINAL_LINES_A_FACE * len(self.fonts.files), MOST_FINAL_LINES)
-        with tempfile.TemporaryDirectory(dir=output) as draft:
-            accuracy = self._publish(Path(draft), self.fonts, lines)
-            for name in (ENCODER_FILE, CATALOG_FILE):  # together, or an earlier pair would break
-                Path(draft, name).replace(output / name)
+        """Write the model. Weights that this run did not change are not whitened again."""
+        output, network = self.settings.output, self.trainer.network
+        fonts = replace(self.fonts, families=confirm_families(self.fonts, self.cache))
+        finisher = Finisher(fonts, self.cuts, self.cache, self.progress)
+        lines = min(FINAL_LINES_A_FACE * len(fonts.files), MOST_FINAL_LINES)
+        with tempfile.TemporaryDirectory(dir=output) as folder:
+            draft = Path(folder)
+            if self.position.steps:
+                finisher.whiten(network, draft)
+            checkpoints.save_training(
+                draft / WEIGHTS_FILE, self.trainer, self.position, optimizers=False
+            )
+            finisher.finish(network, draft)
+            accuracy = self._validate(draft, fonts, lines)
+            # The files move together, so that an earlier model in the folder stays whole till now.
+            for name in (WEIGHTS_FILE, ENCODER_FILE, CATALOG_FILE, MANIFEST_FILE):
+                (draft / name).replace(output / name)
         report = {
             "faces": len(self.fonts.files),
             "minutes": round(self.position.seconds / 60, 1),
@@ -191,15 +206,12 @@ class _Run:
 
     def _trial(self) -> None:
         files = Random(0).sample(self.fonts.files, min(TRIAL_FACES, len(self.fonts.files)))
+        finisher = Finisher(replace(self.fonts, files=files), None, self.cache, self.progress)
         with tempfile.TemporaryDirectory(dir=self.settings.output) as folder:
-            self._publish(Path(folder), replace(self.fonts, files=files), TRIAL_LINES)
+            finisher.draft(self.trainer.network, Path(folder))
+            self._validate(Path(folder), finisher.fonts, TRIAL_LINES)
 
-    def _publish(self, folder: Path, fonts: FontSet, lines: int) -> Accuracy:
-        """Write the encoder and a catalog of `fonts`, and validate them."""
-        task = self.progress.add_task("Indexing", total=len(fonts.files))
-        network = self.trainer.network
-        write_model(network, fonts, folder, self.cache, lambda: self.progress.advance(task))
-        self.progress.remove_task(task)
+    def _validate(self, folder: Path, fonts: FontSet, lines: int) -> Accuracy:
         accuracy = validate(folder, fonts, lines, self.cache)
         figures = "  ".join(f"{name} {share:.1%}" for name, share in accuracy._asdict().items())
         say(f"{lines:,} held-out lines, among {len(fonts.files):,} faces:  {figures}")

@@ -6,9 +6,9 @@ from random import Random
 
 import cv2
 
-from deepfont.encoder.labels import SCRIPTS, character_class
-from deepfont.encoder.strip import COLUMN_WIDTH, to_strip
 from deepfont.imaging.pixels import Gray
+from deepfont.imaging.strip import COLUMN_WIDTH, to_strip
+from deepfont.model.alphabet import LATIN, TEXTURE
 from deepfont.synthesis.crops import draw_crop, draw_texture
 from deepfont.synthesis.framing import Medium
 from deepfont.synthesis.shaping import Typeface
@@ -38,7 +38,7 @@ class Sample:
 
 
 def text_sample(
-    typeface: Typeface, text: str, rng: Random, media: dict[Medium, int], script: str = "latin"
+    typeface: Typeface, text: str, rng: Random, media: dict[Medium, int], script: str = LATIN.script
 ) -> Sample:
     """Draw a window on the start of a line."""
     crop = draw_crop(typeface, text, rng, media, ASPECT)
@@ -46,9 +46,9 @@ def text_sample(
     xx, yx, _, em, dx, dy = crop.placement
     columns = [x * COLUMNS / width - 0.5 for x in crop.centers]
     characters = [
-        (character_class(character), column)
+        (LATIN.class_of(character), column)
         for character, column in zip(text, columns, strict=True)
-        if script == "latin" and 0 <= column < COLUMNS - 1
+        if script == LATIN.script and 0 <= column < COLUMNS - 1
     ]
     geometry = []
     for along in KNOTS:
@@ -58,14 +58,14 @@ def text_sample(
         geometry.append((math.log(size), math.log(size * typeface.ascent), baseline / height))
     strip = _with_other_levels(to_strip(crop.pixels, HEIGHT, WIDTH), rng)
     span = min(columns) - 1, max(columns) + 1
-    return Sample(strip, SCRIPTS.index(script), characters, tuple(geometry), span)
+    return Sample(strip, LATIN.scripts.index(script), characters, tuple(geometry), span)
 
 
 def texture_sample(rng: Random) -> Sample:
     """Draw a strip that holds no text."""
     height = rng.randint(12, 2 * HEIGHT)
     strip = to_strip(draw_texture(rng, (height, height * ASPECT)), HEIGHT, WIDTH)
-    return Sample(strip, SCRIPTS.index("texture"))
+    return Sample(strip, LATIN.scripts.index(TEXTURE))
 
 
 def turned(sample: Sample) -> Sample:

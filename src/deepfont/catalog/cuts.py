@@ -1,0 +1,76 @@
+"""A family's other cuts: earlier releases, widths and optical sizes, and which a catalog needs."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+
+from deepfont.catalog.describing import build_catalog
+from deepfont.catalog.specimens import Description
+from deepfont.catalog.store import Catalog
+from deepfont.errors import DataError
+from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
+from deepfont.model.folder import Model
+
+# These are distances: 1 less the mean cosine between two faces' glyphs.
+SAME = 0.008  # A cut that is this near to a face of its family adds nothing.
+NEAR = 0.08  # One that is further than this would not be recognized.
+LEAD = 2.5  # One in between is needed unless other families are this many times as far.
+COPY = 0.04  # One that is far from its own family, but this near to another, is a copy of that.
+LEAST_LEGIBILITY = 0.4
+USUAL_WEIGHTS = 400, 700, 300, 900, 100, 500, 600, 200, 800
+
+
+def read_cuts(path: Path, families: dict[str, Family]) -> FontSet:
+    """Read a list of cuts, as docs/training.md describes it. Other families' are left out."""
+    try:
+        files = [
+            FaceFile(
+                Face(cut["family"], cut["style"], int(cut["weight"]), bool(cut["italic"])),
+                path.parent / cut["file"],
+                cut.get("index", 0),
+                tuple(cut.get("axes", {}).items()),
+            )
+            for cut in json.loads(path.read_bytes())
+        ]
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise DataError(f"{path}: not a list of cuts, or damaged ({error})") from error
+    return FontSet([file for file in files if file.face.family in families], families, [])
+
+
+def describe_cuts(cuts: FontSet, model: Model, cache: Path | None) -> Catalog:
+    """Return a catalog of the cuts that are legible and lack no letter."""
+
+    def is_whole(cut: Description) -> bool:
+        return bool(cut.glyphs.any(1).all()) and cut.legibility > LEAST_LEGIBILITY
+
+    return build_catalog(cuts, model, cache, wanted=is_whole)
+
+
+def with_needed_cuts(catalog: Catalog, cuts: Catalog, model: Model) -> Catalog:
+    """Add the cuts that the catalog would otherwise misname, the usual weights first."""
+    both, first = catalog + cuts, len(catalog.faces)
+    weighted = both.glyphs * np.sqrt(model.alphabet.prominence)[:, None, None]
+    looks = weighted.transpose(1, 0, 2).reshape(len(both.faces), -1)
+    looks = looks / np.linalg.norm(looks, axis=1, keepdims=True)
+    names = np.array([face.family for face in both.faces])
+    taken = np.arange(len(looks)) < first
+    all_distances = 1 - looks[first:] @ looks.T
+    turns = {weight: turn for turn, weight in enumerate(USUAL_WEIGHTS)}
+    for number, face in sorted(enumerate(cuts.faces), key=lambda c: turns.get(c[1].weight or 0, 9)):
+        distances = all_distances[number]
+        design = np.isin(names, [face.family, *catalog.families[face.family].twins])
+        own, other = distances[taken & design].min(), distances[taken & ~design].min(initial=1)
+        wanted = own > NEAR or (own > SAME and other < LEAD * own)
+        borrowed = own > NEAR and distances[:first][~design[:first]].min(initial=1) < COPY
+        taken[first + number] = wanted and not borrowed and not _named_apart(face, catalog)
+    return both.only(np.flatnonzero(taken).tolist())
+
+
+def _named_apart(face: Face, catalog: Catalog) -> bool:
+    """Tell whether such widths are a family of their own, as Roboto Condensed is."""
+    return any(
+        words[0] in (face.style or "") and f"{face.family} {word}" in catalog.families
+        for words in (("Condensed", "Narrow"), ("Narrow",), ("Expanded",))
+        for word in words
+    )

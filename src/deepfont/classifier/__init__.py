@@ -1,0 +1,1 @@
+"""Naming fonts with the classifier of the DeepFont paper."""

@@ -1,0 +1,1 @@
+"""From a page to the places of its lines."""

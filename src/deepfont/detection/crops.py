@@ -1,0 +1,46 @@
+"""Cutting from a page the crops in which its lines are to be read."""
+
+from collections.abc import Callable
+
+from deepfont.imaging.crops import Crop
+from deepfont.imaging.frames import Box, Frame
+from deepfont.imaging.pixels import Pixels
+
+Detect = Callable[[Pixels], list[Frame]]
+"""The first stage: it frames each line of a picture loosely, the longest first."""
+
+LARGEST_LONE_LINE = 1_500_000  # A picture with more pixels is always searched for lines.
+LINE_MARGIN = 0.15  # The share of a detected frame's height that is above its letters, and below.
+BOX_MARGIN = 0.15  # OCR engines draw tight boxes, so we add this share of the height on each side.
+SIDEWAYS = 2.5  # A caller's box that is this many times taller than wide holds turned text.
+
+
+def lone_crop(pixels: Pixels, region: Box) -> Crop | None:
+    """Take a whole region as the crop of one line, unless it is too large to be that."""
+    left, top, right, bottom = region
+    if (right - left) * (bottom - top) > LARGEST_LONE_LINE:
+        return None
+    return Crop(pixels[top:bottom, left:right], frame=Frame(left, top, right - left, bottom - top))
+
+
+def detected_frames(detect: Detect, pixels: Pixels, region: Box) -> list[Frame]:
+    """Frame the lines in a region, in the coordinates of the whole page."""
+    left, top, right, bottom = region
+    return [f._replace(x=f.x + left, y=f.y + top) for f in detect(pixels[top:bottom, left:right])]
+
+
+def line_crop(pixels: Pixels, frame: Frame) -> Crop:
+    """Cut out a line that the detector framed."""
+    return Crop.of_line(pixels, frame, LINE_MARGIN)
+
+
+def box_crop(pixels: Pixels, box: Box) -> Crop:
+    """Cut out the line or word in a caller's box."""
+    left, top, right, bottom = box
+    width, height, angle = right - left, bottom - top, 0
+    if height > SIDEWAYS * width and width > 12:
+        width, height, angle = height, width, 90
+    margin = 2 * round(BOX_MARGIN * height)
+    middle = (left + right) / 2, (top + bottom) / 2
+    frame = Frame.centered(middle, width + margin, height + margin, angle)
+    return Crop.of_line(pixels, frame, BOX_MARGIN / 2)

@@ -1,1 +1,0 @@
-"""From a line crop to a strip, and from a strip to described columns."""

@@ -1,0 +1,1 @@
+"""The stages that take a page to its fonts, and the public calls that run them."""

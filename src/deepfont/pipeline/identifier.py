@@ -1,0 +1,165 @@
+"""An image in, its fonts out."""
+
+import os
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from deepfont.catalog.store import Catalog
+from deepfont.errors import ImageError
+from deepfont.files import DATA, PathLike
+from deepfont.fonts.faces import FONT_SUFFIXES, Face
+from deepfont.imaging.frames import Box, clip_box, search_region
+from deepfont.imaging.pixels import Floats
+from deepfont.io.documents import Document, open_document
+from deepfont.io.loading import ImageSource, load_image, source_path
+from deepfont.matching.calibration import softmax
+from deepfont.matching.choices import Choice
+from deepfont.matching.matcher import Matcher
+from deepfont.pipeline.engine import open_engine
+from deepfont.pipeline.lookup import glyphs_by_name, glyphs_in_file
+from deepfont.pipeline.prominence import by_prominence
+from deepfont.results import Result, Similar
+
+
+class FontIdentifier:
+    """Names the fonts in a picture or a document.
+
+    Make one and reuse it: it loads the model once, and threads can share it. `model` is a folder
+    that `deepfont train` or `train-encoder` wrote; the default is the model in the package. With
+    a `catalog` from `deepfont index`, only its fonts are named, or the model's too if
+    `with_builtin`. With `families`, only those are.
+    """
+
+    def __init__(
+        self,
+        model: PathLike | None = None,
+        *,
+        families: Iterable[str] = (),
+        catalog: PathLike | Catalog | None = None,
+        with_builtin: bool = False,
+    ) -> None:
+        own_fonts = Path(catalog) if isinstance(catalog, str | os.PathLike) else catalog
+        names = (families,) if isinstance(families, str) else tuple(families)
+        folder = DATA if model is None else Path(model)
+        self.engine = open_engine(folder, own_fonts, Choice(names, with_builtin))
+        self._designs = designs = self.engine.designs
+        self.families = designs.families
+        self.own_families = frozenset(designs.faces[number].family for number in designs.own)
+        """The families in `catalog`."""
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        """The faces that can be named. One that a catalog has in several releases is here once."""
+        return list(dict.fromkeys(self._designs.faces[n] for n in self._designs.offered))
+
+    @cached_property
+    def _places(self) -> list[int]:
+        """For each of the engine's faces on offer, its place in `faces`."""
+        places = {face: place for place, face in enumerate(self.faces)}
+        return [places[self._designs.faces[number]] for number in self._designs.offered]
+
+    def identify(
+        self,
+        image: ImageSource,
+        *,
+        top: int = 5,
+        page: int = 1,
+        box: Sequence[float] | None = None,
+        boxes: Iterable[Sequence[float]] | None = None,
+    ) -> Result:
+        """Return the fonts in a path, a file's bytes, a PIL image or an RGB array.
+
+        Each font has up to `top` matches. `box` is a region to search; `boxes` are lines or words
+        that your own OCR found. Raises ImageError if the image cannot be read.
+        """
+        with open_document(image) as document:
+            return self._identify(document, source_path(image), page, top, box, boxes)
+
+    def identify_many(
+        self,
+        images: Iterable[ImageSource],
+        *,
+        top: int = 5,
+        pages: Container[int] | None = None,
+        box: Sequence[float] | None = None,
+    ) -> Iterator[Result]:
+        """Yield a result for each image, and for each of the `pages` of a document, in order.
+
+        One that cannot be read has its `error` set.
+        """
+        for image in images:
+            path = source_path(image)
+            try:
+                with open_document(image) as document:
+                    for number in document.numbers(pages):
+                        try:
+                            yield self._identify(document, path, number, top, box)
+                        except ImageError as error:
+                            yield Result(path, number, error=str(error), pages=document.pages)
+            except ImageError as error:
+                yield Result(path, error=str(error))
+
+    def probabilities(self, image: ImageSource) -> Floats | None:
+        """Return a probability for each of `faces` in a picture of one line; None if no text."""
+        if (log_odds := self.engine.log_odds(load_image(image))) is None:
+            return None
+        return np.asarray(np.bincount(self._places, softmax(log_odds[self._designs.offered])))
+
+    def similar(self, font: PathLike, *, top: int = 5) -> list[Similar]:
+        """Return the designs nearest to a named family or face, or to a font file's.
+
+        For a commercial font, by its file or by a name such as "Arial", these are its free
+        alternatives. Raises DataError for an unknown name, and FontError for a bad file.
+        """
+        is_file = os.path.isfile(font)  # noqa: PTH113 (which takes any text, however long)
+        if isinstance(font, str) and not is_file and Path(font).suffix.lower() not in FONT_SUFFIXES:
+            return self.similar_to_name(font, top=top)
+        glyphs = glyphs_in_file(self.matcher, Path(font))
+        return self._designs.nearest(self.matcher.search.resemblance(glyphs), top)
+
+    def similar_to_name(self, name: str, *, top: int = 5) -> list[Similar]:
+        """Do as `similar` does, but never take the name for a path."""
+        glyphs, family = glyphs_by_name(self.matcher, name)
+        return self._designs.nearest(self.matcher.search.resemblance(glyphs), top, besides=family)
+
+    @property
+    def matcher(self) -> Matcher:
+        """The glyph matcher. Raises ModelError for a classifier, which has none."""
+        return self.engine.matcher
+
+    def _identify(
+        self,
+        document: Document,
+        path: str | None,
+        number: int,
+        top: int,
+        box: Sequence[float] | None,
+        boxes: Iterable[Sequence[float]] | None = None,
+    ) -> Result:
+        if top < 1:
+            raise ValueError(f"top must be at least 1, not {top}")
+        if box is not None and boxes is not None:
+            raise ValueError("give box or boxes, not both")
+        page = document.page(number)
+        height, width = page.pixels.shape[:2]
+        if boxes is None:
+            region = search_region(box, (height, width))
+            regions: list[Box | None] = [region]
+            fonts = self.engine.fonts_in_region(page, region, top)
+        else:
+            regions = [clip_box(b, (height, width)) for b in boxes]
+            fonts = self.engine.fonts_in_boxes(page, regions, top)
+        return Result(
+            path,
+            number,
+            width,
+            height,
+            fonts=by_prominence(fonts),
+            dpi=page.dpi,
+            embedded_fonts=page.embedded_fonts,
+            pages=document.pages,
+            missing_fonts=page.missing_fonts([region for region in regions if region]),
+        )

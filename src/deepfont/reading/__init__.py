@@ -1,0 +1,1 @@
+"""From lines to words and their evidence, in batches. Nothing here knows a catalog."""

@@ -1,0 +1,91 @@
+"""Reading lines: a rough frame from the ink, then a better one from the network if needed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+
+from deepfont.imaging.crops import Crop
+from deepfont.imaging.frames import Frame
+from deepfont.imaging.ink import ground_level
+from deepfont.imaging.pixels import Gray
+from deepfont.model.folder import Model
+from deepfont.reading.columns import read_columns
+from deepfont.reading.reframing import better_frame
+from deepfont.reading.runs import Reading
+
+Read = Callable[[Sequence[Crop]], list[Reading | None]]
+"""The second stage: it reads the main line in each crop, or finds that the crop has no text."""
+_Look = tuple[Crop, Gray, Frame]
+_Lines = dict[int, Reading]  # The key is the number of the line's crop.
+
+MOST_REFRAMES = 2
+WORSE = 0.08  # A new frame that loses this much clarity is given up.
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    """Reads in rounds. Each round gives the encoder all the lines that need the same thing."""
+
+    model: Model
+
+    def __call__(self, crops: Sequence[Crop], *, sure_of_ink: bool = False) -> list[Reading | None]:
+        """Read the main line in each crop. Unless `sure_of_ink`, ink and ground may be swapped."""
+        found: _Lines = {}
+        for attempt in range(2):  # If a crop's main band is no text, all of its ink is tried.
+            lines = self._read(
+                {
+                    number: (crop, crop.ink, Frame.around(crop.boxes[attempt]))
+                    for number, crop in enumerate(crops)
+                    if number not in found and attempt < len(crop.boxes)
+                }
+            )
+            lines = self._well_framed(self._upright(lines if sure_of_ink else self._bright(lines)))
+            found |= {number: line for number, line in lines.items() if line.columns.has_text}
+        return [found.get(number) for number in range(len(crops))]
+
+    def _read(self, looks: dict[int, _Look]) -> _Lines:
+        cuts = [frame.cut(ink, ground_level(ink)) for _, ink, frame in looks.values()]
+        described = zip(looks.items(), read_columns(self.model, cuts), strict=True)
+        return {number: Reading(*look, columns) for (number, look), columns in described}
+
+    def _bright(self, lines: _Lines) -> _Lines:
+        """Swap ink and ground where the network says that the letters are the darker."""
+        return lines | self._read(
+            {
+                number: (line.crop, cv2.bitwise_not(line.ink), line.frame)
+                for number, line in lines.items()
+                if line.columns.inverted
+            }
+        )
+
+    def _upright(self, lines: _Lines) -> _Lines:
+        """Turn a line that looks upside down, unless it then looks more so, as a steep one may."""
+        turned = self._read(
+            {
+                number: (line.crop, line.ink, line.frame.turned())
+                for number, line in lines.items()
+                if line.columns.upside_down
+            }
+        )
+        return lines | {
+            number: min(lines[number], line, key=lambda way: way.columns.flips[:, 0].mean())
+            for number, line in turned.items()
+        }
+
+    def _well_framed(self, lines: _Lines) -> _Lines:
+        """Frame the lines again where the network saw them, for as long as that helps."""
+        changed = lines
+        for _ in range(MOST_REFRAMES):
+            looks = {
+                number: (line.crop, line.ink, frame)
+                for number, line in changed.items()
+                if (frame := better_frame(line))
+            }
+            changed = {
+                number: line
+                for number, line in self._upright(self._read(looks)).items()
+                if line.columns.clarity >= lines[number].columns.clarity - WORSE
+            }
+            lines = lines | changed
+        return lines
