@@ -188,7 +188,7 @@ def test_each_system_has_its_folders(monkeypatch, tmp_path, platform, place):
 
 
 def test_system_adds_the_installed_fonts(run, folder, monkeypatch, tmp_path):
-    monkeypatch.setattr("deepfont.indexing.system_folders", lambda: [folder])
+    monkeypatch.setattr("deepfont.pipeline.indexing.system_folders", lambda: [folder])
     assert "3 faces" in run("index", "--system", "-o", tmp_path / "own").stderr
     assert run("index", "-o", tmp_path / "other").exit_code == 2
 

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFilter
 
 from deepfont import ImageError
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 def best(identifier, image):

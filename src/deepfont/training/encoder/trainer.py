@@ -1,7 +1,7 @@
 """One training step: the network, its optimizers and their schedule."""
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
 from deepfont.fonts.faces import Face
 from deepfont.training.encoder import team
@@ -9,6 +9,7 @@ from deepfont.training.encoder.batches import Batch
 from deepfont.training.encoder.losses import Objective
 from deepfont.training.encoder.network import Network
 from deepfont.training.hardware import has_bfloat16
+from deepfont.training.muon import Muon
 
 MUON = {"cpu": (0.015, 0.01), "cuda": (0.025, 0.03)}  # rate and decay; a GPU's batch is larger
 ADAM_RATE = 3e-3
@@ -28,11 +29,9 @@ class Trainer(nn.Module):
         self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self._bfloat16 = has_bfloat16(device)
 
-        # Muon takes matrices, so it is given flat views of the hidden layers' kernels.
         kernels = [weight for weight in self.network.parameters() if weight.ndim == 4][1:]
-        self._matrices = {kernel: _flat(kernel.detach()) for kernel in kernels}
-        rest = [weight for weight in self.network.parameters() if weight not in self._matrices]
-        muon = torch.optim.Muon(self._matrices.values(), *MUON[device.type], momentum=0.9)
+        rest = [weight for weight in self.network.parameters() if weight not in {*kernels}]
+        muon = Muon(kernels, *MUON[device.type])
         adam = torch.optim.AdamW(rest, ADAM_RATE, betas=(0.9, 0.99), fused=True)
         adam.add_param_group({"params": list(self.objective.parameters()), "lr": STYLE_RATE})
         self.optimizers: dict[str, torch.optim.Optimizer] = {"muon": muon, "adam": adam}
@@ -46,16 +45,8 @@ class Trainer(nn.Module):
         self.zero_grad()
         losses["total"].backward()
         team.average(weight.grad for weight in self.parameters() if weight.grad is not None)
-        for kernel, matrix in self._matrices.items():
-            assert kernel.grad is not None
-            matrix.grad = _flat(kernel.grad)
         for optimizer in self.optimizers.values():
             for group in optimizer.param_groups:
                 group["lr"] = group.setdefault("initial_lr", group["lr"]) * factor
             optimizer.step()
         return dict(zip(losses, torch.stack(list(losses.values())).tolist(), strict=True))
-
-
-def _flat(kernel: Tensor) -> Tensor:
-    """View a channels-last kernel as (outputs, inputs)."""
-    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
