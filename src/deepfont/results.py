@@ -24,7 +24,10 @@ class Match:
     stands_in_for: tuple[str, ...]
     """Commercial faces that this one is a clone of, or was drawn to replace."""
     license: str | None
+    """An SPDX identifier, or "proprietary" for a commercial family."""
     url: str | None
+    free_alternatives: tuple[str, ...] = ()
+    """For a commercial family, up to three open ones; one with the same metrics comes first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,7 @@ class Similar:
     stands_in_for: tuple[str, ...]
     license: str | None
     url: str | None
+    free_alternatives: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +57,7 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """A run of text in one face."""
+    """A run: words that follow each other, and agree in face, size, color and lines."""
 
     box: tuple[int, int, int, int]
     """Left, top, right and bottom, in pixels of the upright image."""
@@ -63,7 +67,7 @@ class Line:
     """The em size, as in CSS. Like `script`, None from a classifier."""
     color: str
     script: str | None
-    """"latin", or what else the line looks like. Only Latin letters can be matched."""
+    """Fonts are named for "latin", "cyrillic", "greek" and "cjk", not for "arabic" or "other"."""
     size_pt: float | None = None
     """The em size in points, if the image's resolution is known."""
     text: str = ""
@@ -74,6 +78,10 @@ class Line:
     """In the order of reading."""
     place: int = 0
     """The number of the run within its row."""
+    underline: bool = False
+    strikethrough: bool = False
+    polygon: tuple[tuple[int, int], ...] = ()
+    """The outline, clockwise from the start of the run's top. It follows tilt and curve."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +91,13 @@ class Font:
     verdict: Verdict
     matches: tuple[Match, ...]
     lines: tuple[Line, ...]
+    embedded_name: str | None = None
+    """A PDF's own name for the font of these runs. It is a fact, so reports show it first."""
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the matches mean anything. In a script that no face has, they do not."""
+        return self.lines[0].script in ("latin", None) or self.matches[0].probability > 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +145,8 @@ def _build(kind: Any, record: dict[str, Any]) -> Any:
     for name, value in fields.items():
         if isinstance(value, list | tuple):
             fields[name] = tuple(_build(parts[name], v) if name in parts else v for v in value)
+    if "polygon" in fields:
+        fields["polygon"] = tuple(map(tuple, fields["polygon"]))
     return kind(**fields)
 
 

@@ -13,7 +13,7 @@ from deepfont.detection.lines import find_lines
 from deepfont.detection.order import reading_order
 from deepfont.errors import ModelError
 from deepfont.imaging.crops import Crop
-from deepfont.imaging.frames import Box, bounds
+from deepfont.imaging.frames import Box, Frame, bounds
 from deepfont.imaging.ink import ink_color
 from deepfont.imaging.pixels import Floats, Pixels
 from deepfont.io.pages import Page
@@ -85,6 +85,10 @@ def _find_crops(pixels: Pixels, region: Box) -> list[Crop]:
 
 def _line(page: Page, crop: Crop, row: int) -> Line:
     left, top, right, bottom = box = crop.boxes[0]
-    corners = [crop.frame.point(x, y) for x in (left, right) for y in (top, bottom)]
+    corners = [crop.frame.point(*p) for p in Frame(left, top, right - left, bottom - top).corners()]
     color, angle = ink_color(crop.pixels, crop.ink, box), round(crop.frame.angle, 1) + 0.0
-    return Line(bounds(corners, page.pixels.shape), angle, None, color, None, row=row)
+    polygon, box = (
+        tuple((round(x), round(y)) for x, y in corners),
+        bounds(corners, page.pixels.shape),
+    )
+    return Line(box, angle, None, color, None, row=row, polygon=polygon)

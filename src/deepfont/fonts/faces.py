@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 POINTS_AN_INCH = 72
+PROPRIETARY = "proprietary"  # This is the license of a commercial family.
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 Axes = tuple[tuple[str, float], ...]
 """A place in a variable font, by the tags of its axes."""

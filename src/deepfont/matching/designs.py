@@ -135,4 +135,5 @@ class Designs:
             stands_in_for=family.stands_in_for,
             license=family.license,
             url=family.url,
+            free_alternatives=family.free_alternatives,
         )

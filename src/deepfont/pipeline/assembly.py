@@ -65,8 +65,9 @@ def _line(page: Page, run: Run, place: int, em_scale: float) -> Line:
     line, shape, size = run.line, page.pixels.shape, run.em * em_scale
     legible = run.words if run.can_be_named else ()
     words = tuple(Word(bounds(line.corners(word, word), shape), word.text) for word in legible)
+    outline = line.corners(run.words[0], run.words[-1])
     return Line(
-        box=bounds(line.corners(run.words[0], run.words[-1]), shape),
+        box=bounds(outline, shape),
         angle=round(line.angle, 1) + 0.0,
         size_px=round(size, 1),
         color=run.color,
@@ -76,4 +77,5 @@ def _line(page: Page, run: Run, place: int, em_scale: float) -> Line:
         row=line.row,
         place=place,
         words=words,
+        polygon=tuple((round(x), round(y)) for x, y in outline),
     )
