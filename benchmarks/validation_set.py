@@ -19,9 +19,9 @@ from matplotlib.cbook import get_sample_data
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
-from deepfont.fonts.downloads import package_name
 from deepfont.fonts.files import open_font, read_font
 from deepfont.fonts.folders import scan_folder
+from deepfont.fonts.offers import package_name
 from deepfont.matching.priors import log_priors
 from deepfont.synthesis.text import phrase
 

@@ -4,17 +4,21 @@ import base64
 import hashlib
 import io
 import json
-import os
 import shutil
+import string
 import tarfile
 import threading
 from contextlib import suppress
+from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from click.testing import CliRunner
+from fontTools.subset import Subsetter
+from fontTools.ttLib import TTFont
 from hypothesis import settings
 from PIL import Image, ImageDraw, ImageFont
 
@@ -122,7 +126,10 @@ def run():
 
 
 class Registry(ThreadingHTTPServer):
-    """An npm registry on loopback. `requests` has each path that was asked for, and its headers."""
+    """An npm registry on loopback. `requests` has each path that was asked for, and its headers.
+
+    An answer is a body, or a function that is given the request's handler and returns one.
+    """
 
     def __init__(self):
         self.answers, self.requests = {}, []
@@ -131,10 +138,13 @@ class Registry(ThreadingHTTPServer):
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 registry.requests.append((self.path, self.headers))
-                answer = registry.answers.get(self.path)
-                answer = answer() if callable(answer) else answer
+                answer = registry.answers.get(unquote(self.path))
+                self.status, self.extra_headers = 200 if answer else 404, {}
+                answer = answer(self) if callable(answer) else answer
                 with suppress(ConnectionError):
-                    self.send_response(200 if answer else 404)
+                    self.send_response(self.status)
+                    for header in self.extra_headers.items():
+                        self.send_header(*header)
                     self.end_headers()
                     self.wfile.write(answer or b"")
 
@@ -155,22 +165,37 @@ class Registry(ThreadingHTTPServer):
                 archive.addfile(member, io.BytesIO(content))
         digest = base64.b64encode(hashlib.sha512(packed.getvalue()).digest()).decode()
         dist = {"tarball": f"{self.url}/{name}.tgz", "integrity": integrity or f"sha512-{digest}"}
-        index = {"dist-tags": {"latest": "5.0.0"}, "versions": {"5.0.0": {"dist": dist}}}
-        self.answers[f"/@fontsource%2f{name}"] = json.dumps(index).encode()
+        release = {"name": f"@fontsource/{name}", "version": "5.0.0", "dist": dist}
+        index = {"dist-tags": {"latest": "5.0.0"}, "versions": {"5.0.0": release}}
+        self.answers[f"/@fontsource/{name}"] = json.dumps(index).encode()
         self.answers[f"/{name}.tgz"] = packed.getvalue()
 
 
 @pytest.fixture
 def registry(monkeypatch, tmp_path):
-    """Point npm's settings at a local registry, and downloads at a new folder."""
+    """Stand in for the public registry on a computer without npm, and download to a new folder."""
     with Registry() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        for name in [name for name in os.environ if name.lower().startswith("npm_config_")]:
-            monkeypatch.delenv(name)
-        (tmp_path / "npmrc").write_text(f"registry={server.url}\n")
-        monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr("deepfont.fonts.registry.PUBLIC_REGISTRY", f"{server.url}/public/")
+        monkeypatch.setattr("deepfont.fonts.registry.which", lambda program: None)
+        monkeypatch.setattr("deepfont.fonts.registry._npm_settings", list)
+        monkeypatch.setattr("deepfont.fonts.registry.PUBLIC_REGISTRY", server.url)
         monkeypatch.setattr("deepfont.fonts.downloads.downloads_folder", lambda: tmp_path / "got")
         yield server
         server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def web_font(fonts):
+    """Return a WOFF2 file with some characters of a font, as Fontsource has for each subset."""
+
+    @cache
+    def web_font(name="Caladea-Regular", characters=string.printable):
+        font, cutter = TTFont(fonts[name]), Subsetter()
+        cutter.populate(text=characters)
+        cutter.subset(font)
+        font.flavor = "woff2"
+        font.save(file := io.BytesIO())
+        return file.getvalue()
+
+    return web_font

@@ -15,7 +15,7 @@ from deepfont.catalog.sources import read_sources
 from deepfont.catalog.store import Catalog
 from deepfont.classifier.classes import Classes
 from deepfont.evaluation.sources import open_dataset
-from deepfont.fonts.downloads import downloaded_file
+from deepfont.fonts.downloads import downloaded_face
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import known_families
 
@@ -96,10 +96,10 @@ def test_a_trained_model_keeps_a_namesakes_own_facts(folder, tmp_path):
     }
 
 
-def test_a_renamed_built_in_family_can_be_downloaded(run, registry):
+def test_a_renamed_built_in_family_can_be_downloaded(run, registry, web_font):
     registry.publish(
         "roboto",
-        {"package/files/roboto-latin-400-normal.woff2": b"font", "package/LICENSE": b"terms"},
+        {"package/files/roboto-latin-400-normal.woff2": web_font(), "package/LICENSE": b"terms"},
     )
     assert run("get", "Roboto (built-in)").exit_code == 0
-    assert downloaded_file(Face("Roboto (built-in)")).read_bytes() == b"font"
+    assert downloaded_face(Face("Roboto (built-in)")).face.name == "Roboto Regular"

@@ -158,7 +158,7 @@ def test_a_preview_is_downloaded_only_when_asked_for(page, fonts, draw, registry
     button.click()
     expect(page.locator(".sample").first).to_have_text("Quiet harbor lights")
     page.locator(".preview button").first.click()
-    expect(page.locator(".preview button").first).to_contain_text("Fontsource does not have")
+    expect(page.locator(".preview button").first).to_contain_text("does not have")
 
 
 def test_an_example_with_its_why_and_similar_views_fits_a_phone(page):

@@ -1,12 +1,17 @@
 """`deepfont get`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from deepfont.cli.common import NEW_FOLDER
-from deepfont.report.progress import say
+from deepfont.report.progress import progress_bars, say
 from deepfont.report.text import printable
+
+if TYPE_CHECKING:
+    from deepfont.fonts.faces import Face
+    from deepfont.fonts.offers import Choice
 
 
 @click.command()
@@ -18,10 +23,49 @@ from deepfont.report.text import printable
     metavar="DIR",
     help="Where the family's folder goes.  [default: where `serve` finds it]",
 )
-def get(words: tuple[str, ...], output: Path | None) -> None:
-    """Download an open family's web fonts and license from Fontsource's npm package."""
+@click.option("--install", is_flag=True, help="Also put the fonts in your font folder.")
+def get(words: tuple[str, ...], output: Path | None, install: bool) -> None:
+    """Download an open family, as fonts to install and for the web.
+
+    FAMILY is any name that `identify` prints, such as "Poppins Bold".
+    """
     from deepfont.fonts.downloads import download_family
 
-    paths = download_family(" ".join(words), output)
-    say(f"Saved {len(paths) - 1} web fonts and their license in:")
-    print(printable(str(paths[0].parent)))
+    with progress_bars() as bars:
+        task = bars.add_task("Getting the fonts", total=None)
+        choice, folder, fonts = download_family(
+            " ".join(words), output, progress=lambda faces: bars.track(faces, task_id=task)
+        )
+    _explain(choice)
+    say(f"Saved {_faces(len(fonts))} of {next(iter(fonts)).family}, with web fonts and CSS, in:")
+    print(printable(str(folder)), flush=True)
+    if install:
+        _install(fonts)
+
+
+def _explain(choice: "Choice") -> None:
+    """Say how the download differs from what was asked for."""
+    from deepfont.fonts.families import known_families
+
+    facts = known_families().get(choice.family)
+    home = f" For that, see {facts.url}" if facts else ""
+    if choice.offer.family != choice.family:
+        twin = f"its twin {choice.offer.family}, which has the same Latin letters"
+        say(f"Fontsource has no {choice.family}, so this is {twin}.")
+    if choice.cut:
+        say(f"The package has only the usual width and optical size, not {choice.cut}.{home}")
+
+
+def _install(fonts: "dict[Face, Path]") -> None:
+    from deepfont.fonts.installing import install_fonts
+    from deepfont.fonts.system import user_folder
+
+    kept = install_fonts(fonts)
+    for face, path in kept.items():
+        say(f"Did not install {face.name}: you already have {path}")
+    if len(kept) < len(fonts):
+        say(f"Installed {_faces(len(fonts) - len(kept))} in {user_folder()}")
+
+
+def _faces(count: int) -> str:
+    return "1 face" if count == 1 else f"{count} faces"

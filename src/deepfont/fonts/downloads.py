@@ -1,23 +1,41 @@
 """Downloading open fonts from Fontsource's packages, and finding those already downloaded."""
 
-import re
-import tarfile
-import tempfile
-import unicodedata
+import hashlib
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
 from deepfont.errors import DownloadError
-from deepfont.files import write_bytes
-from deepfont.fonts.faces import Face, did_you_mean, name_key
-from deepfont.fonts.families import BUILT_IN, known_families
+from deepfont.files import check_replaceable, write_bytes
+from deepfont.fonts.faces import Face
+from deepfont.fonts.families import known_families
+from deepfont.fonts.offers import Choice, choices_for, offer_for, package_name, why_not
+from deepfont.fonts.packages import RANGES_FILE, Package, WebFont, group_by_face, read_package
 from deepfont.fonts.registry import NotInRegistryError, fetch_package
 
-LATIN_FILE = re.compile(r"[^/]+/files/([a-z0-9-]+-latin(-ext)?-\d{3}-(normal|italic)\.woff2)")
-LICENSE_FILE = re.compile(r"[^/]+/(LICENSE(\.md|\.txt)?)")
-LARGEST_UNPACKED, LARGEST_KEPT = 1_000_000_000, 50_000_000  # bytes
+RECEIPT = ".deepfont-sha256"  # It lists the hashes of the files that a later download may replace.
+Progress = Callable[[list[Face]], Iterable[Face]]
+
+
+class Download(NamedTuple):
+    """What was saved. `fonts` has the installable file of each face."""
+
+    choice: Choice
+    folder: Path
+    fonts: dict[Face, Path]
+
+
+class SavedFace(NamedTuple):
+    """A downloaded face. Its web fonts, one for each subset with Latin first, are in `folder`."""
+
+    face: Face
+    folder: Path
+    web_fonts: list[WebFont]
 
 
 def downloads_folder() -> Path:
@@ -25,72 +43,87 @@ def downloads_folder() -> Path:
     return user_data_path("deepfont", appauthor=False) / "fonts"
 
 
-def package_name(family: str) -> str:
-    """Return Fontsource's name for a family, such as "pt-serif"."""
-    plain = unicodedata.normalize("NFKD", family).encode("ascii", "ignore").decode()
-    return re.sub(r"[^a-z0-9]+", "-", plain.lower()).strip("-")
+def download_family(
+    name: str, parent: Path | None = None, *, web_only: bool = False, progress: Progress = iter
+) -> Download:
+    """Save the family that `name` means, or its twin, in a folder of its name within `parent`.
+
+    `web_only` leaves out the installable files, which take most of the time.
+    """
+    from deepfont.fonts.desktop import desktop_font, open_web_font
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It notes each table that it skips.
+    choice, package = _fetch(name)
+    folder = (parent or downloads_folder()) / package_name(choice.offer.family)
+    files, fonts = dict(package.files), {}
+    for face in progress(list(package.faces)):
+        subsets = {font.name: files[font.name] for font in package.faces[face]}
+        if web_only:
+            open_web_font(*next(iter(subsets.items())))
+        else:
+            file_name, files[file_name] = desktop_font(face, subsets)
+            fonts[face] = folder / file_name
+    files[f"{folder.name}.css"] = package.css().encode()
+    with writing_in(folder):
+        _save(files, folder, ours=parent is None)
+    return Download(choice, folder, fonts)
 
 
-def download_family(family: str, folder: Path | None = None) -> list[Path]:
-    """Save a family's Latin web fonts and its license in a folder of its name, within `folder`."""
-    known = known_families()
-    spellings = {name_key(name): name for own in known for name in (*known[own].aliases, own)}
-    family = family.removesuffix(BUILT_IN)
-    family = spellings.get(name_key(family), family)
-    name = package_name(family)
-    with tempfile.TemporaryFile() as file:
-        try:
-            fetch_package(f"@fontsource/{name or '-'}", file)
-        except NotInRegistryError as error:
-            raise NotInRegistryError(
-                f"Fontsource does not have {family!r}{_elsewhere(family, spellings)}"
-            ) from error
-        files = _unpack(file)
-    target = (folder or downloads_folder()) / name
-    for file_name in sorted(files):  # the license first, so that no font is ever without it
-        write_bytes(target / file_name, files[file_name])
-    return [target / file_name for file_name in sorted(files)]
+def downloaded_face(face: Face) -> SavedFace | None:
+    """Return the downloaded face of the family, or of its twin, that is nearest to `face`."""
+
+    def distance(other: Face) -> tuple[bool, int]:
+        return other.italic != bool(face.italic), abs((other.weight or 400) - (face.weight or 400))
+
+    offer = offer_for(face.family)
+    folder = downloads_folder() / package_name(offer.family)
+    ranges = json.loads(path.read_bytes()) if (path := folder / RANGES_FILE).is_file() else {}
+    names = (path.name for path in folder.glob("*.woff2"))
+    faces = group_by_face(names, _short(offer.package or folder.name), offer.family, ranges)
+    nearest = min(faces, key=distance, default=None)
+    return SavedFace(nearest, folder, faces[nearest]) if nearest else None
 
 
-def downloaded_file(face: Face) -> Path | None:
-    """Return the downloaded file of the family that is nearest to `face`, if there is any."""
-
-    def distance(path: Path) -> tuple[bool, int]:
-        weight, slope = path.stem.split("-")[-2:]
-        return (slope == "italic") != bool(face.italic), abs(int(weight) - (face.weight or 400))
-
-    folder = downloads_folder() / package_name(face.family.removesuffix(BUILT_IN))
-    return min(folder.glob("*-latin-[0-9][0-9][0-9]-*.woff2"), key=distance, default=None)
-
-
-def _elsewhere(family: str, spellings: dict[str, str]) -> str:
-    """Say where a family that has no package can be had, or what may have been meant."""
-    known = known_families()
-    if family in known:
-        return f"; get it from {known[family].url}"
-    clones = [
-        name for name in known if name_key(family) in map(name_key, known[name].stands_in_for)
-    ]
-    if clones:
-        return f", which is not free; {' and '.join(clones)} can stand in for it"
-    return did_you_mean(family, spellings)
-
-
-def _unpack(file: IO[bytes]) -> dict[str, bytes]:
-    """Read the wanted files by plain names. No path or link in the archive is ever followed."""
-    files, unpacked, kept = {}, 0, 0
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Explain a failure to write in `folder`."""
     try:
-        with tarfile.open(fileobj=file, mode="r|gz") as archive:
-            for member in archive:
-                wanted = LATIN_FILE.fullmatch(member.name) or LICENSE_FILE.fullmatch(member.name)
-                unpacked, kept = unpacked + member.size, kept + member.size * bool(wanted)
-                if unpacked > LARGEST_UNPACKED or kept > LARGEST_KEPT:
-                    raise DownloadError("the package is too large once unpacked")
-                if wanted and member.isfile() and (content := archive.extractfile(member)):
-                    files[wanted[1]] = content.read()
-    except (tarfile.TarError, EOFError) as error:
-        raise DownloadError("the package is damaged") from error
-    fonts = [name for name in files if name.endswith(".woff2")]
-    if not fonts or len(fonts) == len(files):
-        raise DownloadError(f"the package has no {'license' if fonts else 'Latin web fonts'}")
-    return files
+        yield
+    except OSError as error:
+        raise DownloadError(f"cannot write in {folder}: {str(error.strerror).lower()}") from error
+
+
+def _fetch(name: str) -> tuple[Choice, Package]:
+    choices = choices_for(name)
+    for choice in choices:
+        if package := choice.offer.package:
+            try:
+                tarball = fetch_package(package)
+            except NotInRegistryError:
+                if choice.offer.family in known_families():
+                    raise  # The package exists, so it is the user's registry that lacks it.
+                continue
+            return choice, read_package(tarball, _short(package), choice.offer.family)
+    raise NotInRegistryError(why_not(choices[-1]))
+
+
+def _short(package: str) -> str:
+    """Return a package's name without its scope. The names of its font files start with this."""
+    return package.rpartition("/")[2]
+
+
+def _save(files: dict[str, bytes], folder: Path, *, ours: bool) -> None:
+    """Write all of the files, or none if one would replace a file of the user's."""
+    receipt = folder / RECEIPT
+    hashes = set(map(_hash, files.values()))
+    if not ours:
+        hashes.update(receipt.read_bytes().split() if receipt.exists() else [])
+        for name in files:
+            check_replaceable(folder / name, lambda path: _hash(path.read_bytes()) in hashes)
+        write_bytes(receipt, b"\n".join(sorted(hashes)))
+    for name, data in files.items():
+        write_bytes(folder / name, data)
+
+
+def _hash(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()

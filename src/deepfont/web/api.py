@@ -174,7 +174,7 @@ def download(wanted: schemas.Download) -> None:
     """Fetch a built-in family as `deepfont get` does. No other route uses the network."""
     if wanted.family.removesuffix(BUILT_IN) not in known_families():
         raise HTTPException(404, f"{wanted.family!r} is not one of the built-in families")
-    download_family(wanted.family)
+    download_family(wanted.family, web_only=True)
 
 
 def _page(image: UploadFile, page: int) -> Page:

@@ -8,7 +8,7 @@ from pathlib import Path
 from deepfont.catalog.index import Entry, index_fonts, to_catalog
 from deepfont.catalog.sources import Source, read_sources
 from deepfont.errors import FontError
-from deepfont.fonts.downloads import downloaded_file
+from deepfont.fonts.downloads import downloaded_face
 from deepfont.fonts.faces import Face
 from deepfont.fonts.files import read_file, unpack_font
 from deepfont.pipeline.identifier import FontIdentifier
@@ -74,5 +74,5 @@ class Library:
             data = self._files.get(source.digest) or (read_file(path) if path.is_file() else b"")
             if hashlib.sha256(data).hexdigest() == source.digest:
                 return Typeface(unpack_font(data), source.index_in_file, source.axes).static_latin()
-        downloaded = downloaded_file(face)
-        return read_file(downloaded) if downloaded else None
+        saved = downloaded_face(face)
+        return read_file(saved.folder / saved.web_fonts[0].name) if saved else None
