@@ -73,7 +73,7 @@ class Line:
     text: str = ""
     """The letters as read, without accents. Empty for other scripts, and from a classifier."""
     row: int = 0
-    """The number of the run's whole line, from the top, or of the caller's box that holds it."""
+    """The number of the run's line in the order of reading, or of the caller's box for it."""
     words: tuple[Word, ...] = ()
     """In the order of reading."""
     place: int = 0
