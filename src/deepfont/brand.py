@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from typing import Literal
 
 from deepfont.fonts.pdf_names import names_family
-from deepfont.results import NAMED_SCRIPTS, Font
+from deepfont.results import Font
 
 Status = Literal["on-brand", "off-brand", "unsure"]
 
@@ -15,7 +15,7 @@ SYMBOL_FONTS = "Symbol", "ZapfDingbats", "Wingdings", "Wingdings 2", "Wingdings 
 
 def judge(font: Font, brand: Container[str]) -> Status:
     """Judge a font that was matched against the brand's families and the built-in ones together."""
-    if font.lines[0].script not in NAMED_SCRIPTS:
+    if not font.is_named:
         return "unsure"
     probability = sum(
         match.probability

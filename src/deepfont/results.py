@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 Verdict = Literal["confident", "likely", "closest"]
-NAMED_SCRIPTS = ("latin", None)
-"""The values of `Line.script` for which a font can be named."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,9 +29,9 @@ ORDINARY_NAMES = [
 ODD_NAMES = ["a\nb\tc\x1b.png", "a\rb.png", "\u202egnp.\u2028a", "=1.png", "'=1.png", "'tis.png"]
 
 
-def result(path="a.png", family="Lora", script="latin", **fields):
+def result(path="a.png", family="Lora", script="latin", probability=0.25, **fields):
     box, text = (1, 2, 30, 14), "Hi" if script == "latin" else ""
-    match = Match(family, "Bold", 700, False, 0.25, (), (), None, None)
+    match = Match(family, "Bold", 700, False, probability, (), (), None, None)
     line = Line(box, 0, 12, "#000000", script, text=text, words=(Word(box, text),) * bool(text))
     return Result(path, width=40, height=20, fonts=(Font("closest", (match,), (line,)),), **fields)
 
@@ -86,9 +86,18 @@ def test_hocr_page_numbers_are_unique_and_those_of_one_file_are_its_own():
     assert [page.get("x_page") for page in pages] == [None, None, "3", "7", "3", "7", None]
 
 
-@pytest.mark.parametrize(("script", "named"), [("cjk", False), ("latin", True), (None, True)])
-def test_no_report_names_a_font_for_another_script(script, named, capsys):
-    found = result(script=script)
+@pytest.mark.parametrize(
+    ("script", "probability", "named"),
+    [
+        ("arabic", 0, False),
+        ("cjk", 0, False),
+        ("cjk", 0.9, True),
+        ("latin", 0, True),
+        (None, 0, True),
+    ],
+)
+def test_a_font_is_named_only_if_some_face_has_its_script(script, probability, named, capsys):
+    found = result(script=script, probability=probability)
     (row,), (word,) = csv_rows(found), hocr("ocrx_word", found)
     for column in ("family", "style", "weight", "italic", "probability"):
         assert bool(row[column]) == named

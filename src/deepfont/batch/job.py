@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from deepfont.batch.tasks import Task
+from deepfont.imaging.pixels import Pixels
 from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.results import Result
 
@@ -38,8 +39,13 @@ class Job:
             yield Result(task.name, error=task.error)
             return
         source = task.name if task.data is None else task.data
+
+        def draw(result: Result, pixels: Pixels) -> None:
+            for drawer in task.drawers:
+                drawer(result, pixels)
+
         for result in self.identifier.identify_many(
-            [source], top=self.top, pages=task.pages, box=self.box
+            [source], top=self.top, pages=task.pages, box=self.box, on_page=draw
         ):
             yield result if result.path else replace(result, path=task.name)
 

@@ -1,8 +1,16 @@
 """The units of work in a batch."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from deepfont.results import Result
+
+if TYPE_CHECKING:
+    from deepfont.imaging.pixels import Pixels
+
+Drawer = Callable[[Result, "Pixels"], None]
+"""Saves a picture of a page. It is sent to the worker that holds the page's pixels."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +36,8 @@ class Task(NamedTuple):
     """The path within an object store, if `name` is a URI."""
     error: str | None = None
     """Why the input cannot be read, if listing it showed that."""
+    drawers: tuple[Drawer, ...] = ()
+
+    def drawing(self, drawer: Drawer) -> "Task":
+        """Return a task that also gives each of its pages to `drawer`."""
+        return self._replace(drawers=(*self.drawers, drawer))

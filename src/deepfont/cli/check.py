@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ import click
 from deepfont.batch.tasks import PageRanges
 from deepfont.cli.common import FILE, model_option
 from deepfont.cli.inputs import input_options, make_tasks
-from deepfont.cli.running import Errors, identified, plotter
+from deepfont.cli.running import Errors, identified, plotting
 from deepfont.report.progress import say
 from deepfont.report.records import as_json, as_jsonl
 from deepfont.results import Result
@@ -47,13 +48,13 @@ def check(
 
     job = Job(model, catalog=catalog, with_builtin=True, box=box)
     brand, tasks, errors = job.identifier.own_families, make_tasks(paths, pages, plot), Errors()
-    plotted = plotter(tasks, plot, lambda result: check_marks(result, brand))
+    tasks = plotting(tasks, plot, partial(check_marks, brand=brand))
     runs: Counter[str] = Counter()
     missing: dict[str, str] = {}
     with identified(job, tasks, jobs, to_stdout=True) as results:
 
         def counted() -> Iterator[Result]:
-            for result in errors.said(plotted(results)):
+            for result in errors.said(results):
                 for font in result.fonts:
                     runs[judge(font, brand)] += len(font.lines)
                 missing.update((name, judge_name(name, brand)) for name in result.missing_fonts)

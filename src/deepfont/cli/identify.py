@@ -21,7 +21,7 @@ from deepfont.cli.common import (
     with_builtin_option,
 )
 from deepfont.cli.inputs import input_options, make_tasks
-from deepfont.cli.running import Errors, identified, plotter
+from deepfont.cli.running import Errors, identified, plotting
 from deepfont.report.outputs import TEXT_FORMATS, check_output, write_output
 from deepfont.report.progress import say
 from deepfont.report.text import printable
@@ -86,10 +86,10 @@ def identify(
     from deepfont.batch.job import Job
 
     job, tasks, errors = Job(**options), make_tasks(paths, pages, plot, stores=bool(ray)), Errors()
-    plotted = plotter(tasks, plot)
+    tasks = plotting(tasks, plot)
     if not output:
         with identified(job, tasks, jobs, to_stdout=True, ray=ray) as results:
-            _print(errors.said(plotted(results)), kind)
+            _print(errors.said(results), kind)
         raise SystemExit(int(errors.any))
 
     from deepfont.batch.resuming import resumed
@@ -97,7 +97,7 @@ def identify(
     check_output(output, kind, (task.name for task in tasks))
     with resumed(output, job, paths, tasks, say) as journal:
         with identified(job, journal.remaining(), jobs, to_stdout=False, ray=ray) as results:
-            journal.extend(errors.said(plotted(results)))
+            journal.extend(errors.said(results))
         write_output(journal.records(), kind, output)
     raise SystemExit(int(journal.has_errors))
 

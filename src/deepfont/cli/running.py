@@ -1,7 +1,7 @@
 """What a command shows while its batch runs: progress, plots and errors."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from deepfont.results import Result
 
 if TYPE_CHECKING:
     from deepfont.batch.job import Job
-    from deepfont.report.plot import Mark
+    from deepfont.report.plot_files import Marks
 
 
 @contextmanager
@@ -40,16 +40,14 @@ def identified(
         yield counted()
 
 
-def plotter(
-    tasks: list[Task], target: Path | None, marks: Callable[[Result], list["Mark"]] | None = None
-) -> Callable[[Iterable[Result]], Iterable[Result]]:
-    """Return a filter that passes results on, and draws each if there is a `target`."""
+def plotting(tasks: list[Task], target: Path | None, marks: "Marks | None" = None) -> list[Task]:
+    """Make the tasks draw their pages, if there is a `target`."""
     if not target:
-        return iter
+        return tasks
     from deepfont.report.plot import font_marks
-    from deepfont.report.plot_files import Plots
+    from deepfont.report.plot_files import with_plots
 
-    return Plots(tasks, target, marks or font_marks).written
+    return with_plots(tasks, target, marks or font_marks)
 
 
 class Errors:

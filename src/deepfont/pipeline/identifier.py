@@ -1,7 +1,7 @@
 """An image in, its fonts out."""
 
 import os
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from deepfont.errors import ImageError
 from deepfont.files import DATA, PathLike
 from deepfont.fonts.faces import FONT_SUFFIXES, Face
 from deepfont.imaging.frames import Box, clip_box, search_region
-from deepfont.imaging.pixels import Floats
+from deepfont.imaging.pixels import Floats, Pixels
 from deepfont.io.documents import Document, open_document
 from deepfont.io.loading import ImageSource, load_image, source_path
 from deepfont.matching.calibration import softmax
@@ -22,6 +22,8 @@ from deepfont.pipeline.engine import open_engine
 from deepfont.pipeline.lookup import glyphs_by_name, glyphs_in_file
 from deepfont.pipeline.prominence import by_prominence
 from deepfont.results import Result, Similar
+
+OnPage = Callable[[Result, Pixels], object]
 
 
 class FontIdentifier:
@@ -85,10 +87,12 @@ class FontIdentifier:
         top: int = 5,
         pages: Container[int] | None = None,
         box: Sequence[float] | None = None,
+        on_page: OnPage | None = None,
     ) -> Iterator[Result]:
         """Yield a result for each image, and for each of the `pages` of a document, in order.
 
-        One that cannot be read has its `error` set.
+        One that cannot be read has its `error` set. `on_page` is given each other result with its
+        page's pixels, so that you can draw on them without decoding the file again.
         """
         for image in images:
             path = source_path(image)
@@ -96,7 +100,7 @@ class FontIdentifier:
                 with open_document(image) as document:
                     for number in document.numbers(pages):
                         try:
-                            yield self._identify(document, path, number, top, box)
+                            yield self._identify(document, path, number, top, box, on_page=on_page)
                         except ImageError as error:
                             yield Result(path, number, error=str(error), pages=document.pages)
             except ImageError as error:
@@ -138,6 +142,7 @@ class FontIdentifier:
         top: int,
         box: Sequence[float] | None,
         boxes: Iterable[Sequence[float]] | None = None,
+        on_page: OnPage | None = None,
     ) -> Result:
         if top < 1:
             raise ValueError(f"top must be at least 1, not {top}")
@@ -152,7 +157,7 @@ class FontIdentifier:
         else:
             regions = [clip_box(b, (height, width)) for b in boxes]
             fonts = self.engine.fonts_in_boxes(page, regions, top)
-        return Result(
+        result = Result(
             path,
             number,
             width,
@@ -163,3 +168,6 @@ class FontIdentifier:
             pages=document.pages,
             missing_fonts=page.missing_fonts([region for region in regions if region]),
         )
+        if on_page:
+            on_page(result, page.whole)
+        return result

@@ -8,7 +8,7 @@ from deepfont.report.plot import Mark
 from deepfont.report.records import Record
 from deepfont.report.table import print_table
 from deepfont.report.text import printable
-from deepfont.results import NAMED_SCRIPTS, Font, Result
+from deepfont.results import Font, Result
 
 COLORS: dict[Status, str] = {"off-brand": "#d1242f", "unsure": "#9a6700", "on-brand": "#1a7f37"}
 
@@ -25,10 +25,10 @@ def check_record(result: Result, brand: Collection[str]) -> Record:
 def check_marks(result: Result, brand: Collection[str]) -> list[Mark]:
     """Color each font's lines by its status."""
     return [
-        Mark(f"{status}: {_name(font, status)}", COLORS[status], [line.box for line in font.lines])
+        Mark(f"{status}: {_name(font, status)}", COLORS[status], font.lines)
         for status, font in _worst_first(result, brand)
     ] + [
-        Mark(f"{status}: {name}, not embedded", COLORS[status], [])
+        Mark(f"{status}: {name}, not embedded", COLORS[status])
         for status, name in _missing(result, brand)
     ]
 
@@ -60,7 +60,7 @@ def _missing(result: Result, brand: Collection[str]) -> list[tuple[Status, str]]
 
 
 def _name(font: Font, status: Status) -> str:
-    if font.lines[0].script not in NAMED_SCRIPTS:
+    if not font.is_named:
         return "not Latin letters"
     name = Face(font.matches[0].family, font.matches[0].style).name
     return name if status == "on-brand" or font.verdict == "confident" else f"nearest: {name}"

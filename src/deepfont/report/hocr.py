@@ -8,8 +8,10 @@ from html import escape
 from itertools import groupby
 from urllib.parse import quote
 
-from deepfont.fonts.faces import POINTS_AN_INCH, Face
-from deepfont.report.records import Record, best_match, runs_in_order
+from deepfont.fonts.faces import POINTS_AN_INCH
+from deepfont.report.names import bold_and_italic, free_alternatives, matched_name, single_name
+from deepfont.report.records import Record, runs_in_order
+from deepfont.results import Font, Line, Result, Word
 
 HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE html>
@@ -23,7 +25,6 @@ HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <body>
 """
 CSS_DPI = 96  # for the points of an image that states no resolution
-BOLD = 600
 UNQUOTED = "".join(c for c in " " + string.punctuation if c not in '";%')
 
 
@@ -41,33 +42,42 @@ def as_hocr(records: Iterable[Record]) -> Iterator[str]:
         )
         if record["pages"] > 1:
             title += f"; x_page {record['page']}"
-        if names := record.get("missing_fonts"):
-            title += f"; x_missing_fonts {' '.join(map(_quoted, names))}"
-        rows = groupby(runs_in_order(record), key=lambda run: run[0]["row"])
+        title += _property("x_missing_fonts", *record.get("missing_fonts", ()))
+        rows = groupby(runs_in_order(Result.from_dict(record)), key=lambda run: run[0].row)
         lines = (_line([run[:2] for run in runs], dpi) for _, runs in rows)
         opening = f'<div class="ocr_page" id="page_{number}" title="{escape(title)}">'
         yield "\n".join([opening, *lines, "</div>\n"])
     yield "</body>\n</html>\n"
 
 
-def _line(runs: list[tuple[Record, Record]], dpi: float) -> str:
-    words = []
-    for line, font in runs:
-        best = best_match(font)
-        facts = f"; x_font {_quoted(Face(best['family'], best['style']).name)}" if best else ""
-        if line["size_px"]:
-            facts += f"; x_fsize {round(line['size_px'] * POINTS_AN_INCH / dpi)}"
-        facts += f"; x_verdict {font['verdict']}"
-        bold = (best.get("weight") or 0) >= BOLD
-        for word in line["words"] or [line]:
-            text = escape(word["text"])
-            text = f"<em>{text}</em>" if best.get("italic") and text else text
-            text = f"<strong>{text}</strong>" if bold and text else text
-            title = escape(_bbox([word["box"]]) + facts)
-            words.append(f'<span class="ocrx_word" title="{title}">{text}</span>')
-    title, angle = _bbox(line["box"] for line, _ in runs), round(runs[0][0]["angle"])
+def _line(runs: list[tuple[Line, Font]], dpi: float) -> str:
+    words = " ".join(word for line, font in runs for word in _words(line, font, dpi))
+    title, angle = _bbox(line.box for line, _ in runs), round(runs[0][0].angle)
     title += f"; textangle {angle % 360}" if abs(angle) > 1 else ""
-    return f'<span class="ocr_line" title="{title}">{" ".join(words)}</span>'
+    return f'<span class="ocr_line" title="{title}">{words}</span>'
+
+
+def _words(line: Line, font: Font, dpi: float) -> Iterator[str]:
+    """Yield a span for each word of a run, or one for the whole run if it has no words."""
+    facts = _property("x_font", single_name(font))
+    if line.size_px:
+        facts += f"; x_fsize {round(line.size_px * POINTS_AN_INCH / dpi)}"
+    facts += f"; x_verdict {font.verdict}"
+    facts += _property("x_matched_font", font.embedded_name and matched_name(font))
+    facts += _property("x_free_alternatives", *next(iter(free_alternatives(font).values()), ()))
+    bold, italic = bold_and_italic(font)
+    tags = {"s": line.strikethrough, "u": line.underline, "em": italic, "strong": bold}
+    for word in line.words or [Word(line.box, line.text)]:
+        text = escape(word.text)
+        for tag in filter(tags.get, tags):
+            text = f"<{tag}>{text}</{tag}>"
+        yield f'<span class="ocrx_word" title="{escape(_bbox([word.box]) + facts)}">{text}</span>'
+
+
+def _property(key: str, *names: str | None) -> str:
+    """Return a property to add to a title, or nothing if there is no name to give."""
+    quoted = [_quoted(name) for name in names if name]
+    return f"; {key} {' '.join(quoted)}" if quoted else ""
 
 
 def _bbox(boxes: Iterable[Iterable[int]]) -> str:

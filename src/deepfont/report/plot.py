@@ -1,59 +1,78 @@
-"""An image with each font's lines outlined, and the fonts named."""
+"""An image with each font's runs outlined, and the fonts named."""
 
 from itertools import cycle
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from deepfont.fonts.faces import Face
-from deepfont.imaging.frames import Box
-from deepfont.imaging.pixels import resize
-from deepfont.io.documents import open_document
-from deepfont.io.loading import ImageSource
-from deepfont.report.text import printable
-from deepfont.results import NAMED_SCRIPTS, Result
+from deepfont.imaging.pixels import Floats, Pixels, resize
+from deepfont.report.labels import Label
+from deepfont.report.names import free_alternatives, matched_name
+from deepfont.report.text import shortened
+from deepfont.results import Font, Line, Result
 
 COLORS = "#d6246e", "#1f6fd6", "#0b8a5b", "#c25e00", "#7b3fd1", "#00808f", "#8a6d00", "#555a66"
 PAPER, INK = "#f3f3f5", "#1b1b1f"
-NARROWEST, LARGEST = 640, 2400  # pixels; images are scaled into this range
+NARROWEST, LARGEST = 640, 2400  # Images are scaled into this range of pixels.
+LONGEST_CAPTION = 200
 
 
 class Mark(NamedTuple):
-    """Boxes that are outlined in one color, and their entry in the legend."""
+    """Runs that are outlined in one color, and their entry in the legend."""
 
     caption: str
     color: str
-    boxes: list[Box]
+    lines: tuple[Line, ...] = ()
 
 
 def font_marks(result: Result) -> list[Mark]:
-    """Give each font a color, and name its best match."""
-    marks = []
-    for font, color in zip(result.fonts, cycle(COLORS)):
-        best, script = font.matches[0], font.lines[0].script
-        caption = f"{Face(best.family, best.style).name}: {best.probability:.0%}, {font.verdict}"
-        if script not in NAMED_SCRIPTS:
-            caption = f"Not Latin letters ({script})"
-        marks.append(Mark(caption, color, [line.box for line in font.lines]))
-    return marks + [Mark(f"{name}: not embedded", INK, []) for name in result.missing_fonts]
+    """Give each font a color and a name."""
+    return [
+        Mark(_caption(font), color, font.lines) for font, color in zip(result.fonts, cycle(COLORS))
+    ] + [Mark(f"{name}: not embedded", INK) for name in result.missing_fonts]
 
 
-def draw_plot(source: ImageSource, page: int, marks: list[Mark]) -> Image.Image:
-    """Draw one page of an input with its marks."""
-    with open_document(source) as document:
-        pixels = document.page(page).whole
+def draw_plot(pixels: Pixels, marks: list[Mark]) -> Image.Image:
+    """Draw a page with its marks."""
     scale = min(max(1, NARROWEST / pixels.shape[1]), LARGEST / max(pixels.shape))
     image = Image.fromarray(resize(pixels, max(1, round(len(pixels) * scale))))
     return _annotate(image, marks, scale)
 
 
+def outline(line: Line, margin: float) -> Floats:
+    """Return the (points, 2) of a run's polygon, or else of its box, with a margin around it."""
+    left, top, right, bottom = line.box
+    box = (left, top), (right, top), (right, bottom), (left, bottom)
+    points = np.array(line.polygon if len(line.polygon) > 2 else box, np.float32)
+    sides = np.roll(points, -1, axis=0) - points
+    outward = sides[:, ::-1] * (1, -1) / np.hypot(*sides.T).clip(1e-6)[:, None]
+    between = outward + np.roll(outward, 1, axis=0)
+    # A corner moves farther than a point on a straight side, so that the margin is even.
+    return np.asarray(points + 2 * margin * between / (between**2).sum(1).clip(1)[:, None])
+
+
+def _caption(font: Font) -> str:
+    if name := matched_name(font):
+        caption = f"{name}: {font.matches[0].probability:.0%}, {font.verdict}"
+    else:
+        caption = f"{font.lines[0].script} script, whose font cannot be named"
+    if font.embedded_name:
+        caption = f"{font.embedded_name}, says the PDF" + (
+            f"; looks like {caption}" if name else ""
+        )
+    free = next(iter(free_alternatives(font).values()), ())
+    return f"{caption}; free alternatives: {', '.join(free)}" if free else caption
+
+
 def _annotate(image: Image.Image, marks: list[Mark], scale: float) -> Image.Image:
-    """Put a numbered legend above the image, and each number on the first of its boxes."""
+    """Put a numbered legend above the image, and each number on the first of its runs."""
     size = max(16, image.width // 55)
-    font, small, step = ImageFont.load_default(size), ImageFont.load_default(0.7 * size), 1.5 * size
-    captions = [printable(mark.caption) for mark in marks] or ["No text found"]
-    width = max(image.width, round(max(map(font.getlength, captions)) + 3 * size))
-    head = round((len(captions) + 0.6) * step)
+    small, step, stroke = ImageFont.load_default(0.7 * size), 1.5 * size, max(2, size // 12)
+    captions = [shortened(mark.caption, LONGEST_CAPTION) for mark in marks] or ["No text found"]
+    labels = [Label(caption, size) for caption in captions]
+    width = max(image.width, round(max(label.width for label in labels) + 3 * size))
+    head = round((len(labels) + 0.6) * step)
     sheet = Image.new("RGB", (width, image.height + head), PAPER)
     sheet.paste(image, (0, head))
     draw = ImageDraw.Draw(sheet)
@@ -62,14 +81,14 @@ def _annotate(image: Image.Image, marks: list[Mark], scale: float) -> Image.Imag
         draw.circle((x, y), 0.55 * size, marks[number].color)
         draw.text((x, y), str(number + 1), "white", small, "mm")
 
-    for number, caption in enumerate(captions):
-        draw.text((2.2 * size if marks else size, (number + 0.8) * step), caption, INK, font, "lm")
+    for number, label in enumerate(labels):
+        label.draw(draw, 2.2 * size if marks else size, (number + 1.04) * step, INK)
     for number, mark in enumerate(marks):
-        boxes = [[edge * scale + head * (n % 2) for n, edge in enumerate(b)] for b in mark.boxes]
-        for left, top, right, bottom in boxes:
-            outline = left - 2, top - 1, right + 2, bottom + 1
-            draw.rectangle(outline, outline=mark.color, width=max(2, size // 12))
+        shapes = [(outline(ln, stroke / scale) * scale + (0, head)).tolist() for ln in mark.lines]
+        for points in shapes:
+            draw.line([*points, *points[:2]], mark.color, stroke, joint="curve")
         badge(number, 1.2 * size, (number + 0.8) * step)
-        if boxes:
-            badge(number, max(boxes[0][0] - 0.4 * size, 0.55 * size), boxes[0][1] - 0.3 * size)
+        if shapes:
+            x, y = shapes[0][0]
+            badge(number, max(x - 0.3 * size, 0.55 * size), y - 0.2 * size)
     return sheet

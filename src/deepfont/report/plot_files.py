@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from deepfont.batch.tasks import Task
 from deepfont.drawings import check_drawing, save_drawing
 from deepfont.errors import DataError
 from deepfont.files import same_place
+from deepfont.imaging.pixels import Pixels
 from deepfont.report.plot import Mark, draw_plot
 from deepfont.results import Result
 
+Marks = Callable[[Result], list[Mark]]
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 PLOT_NAME = re.compile(r"\.font\d*(\.p\d+)?\.png$")
 PAGE_NUMBER = re.compile(r"\.p\d+(?=\.\w+$)")
@@ -24,44 +27,39 @@ def is_plot(path: Path, target: Path) -> bool:
     return bool(PLOT_NAME.search(path.name)) and any(same_place(p, target) for p in path.parents)
 
 
-class Plots:
-    """The plots of `tasks`, in the file or folder `target`. Raises DataError if one is in use."""
+def with_plots(tasks: list[Task], target: Path, marks: Marks) -> list[Task]:
+    """Make each task plot its pages in the file or folder `target`.
 
-    def __init__(
-        self, tasks: list[Task], target: Path, marks: Callable[[Result], list[Mark]]
-    ) -> None:
-        self._marks, self._piped = marks, {task.name: task.data for task in tasks}
-        if target.suffix.lower() in SUFFIXES and not target.is_dir():
-            if len(tasks) > 1:
-                raise DataError(f"{target}: for several images, --plot takes a folder")
-            self._paths = {tasks[0].name: target}
-        elif target.exists() and not target.is_dir():
-            raise DataError(f"{target}: --plot takes a folder, or a PNG, JPEG or WebP file")
-        else:
-            self._paths = _paths_in(target, self._piped)
-        inputs = {os.path.realpath(name) for name in self._piped}
-        firsts = set(self._paths.values())
-        later_pages = [
-            path
-            for folder in {first.parent for first in firsts}
-            for path in folder.glob("*.p[0-9]*")
-            if folder / PAGE_NUMBER.sub("", path.name) in firsts
-        ]
-        for path in [*self._paths.values(), *later_pages]:
-            if os.path.realpath(path) in inputs:
-                raise DataError(f"{path}: the plot would overwrite this input")
-            check_drawing(path)
+    Raises DataError if a plot's name is in use.
+    """
+    names = dict.fromkeys(task.name for task in tasks)
+    if target.suffix.lower() in SUFFIXES and not target.is_dir():
+        if len(tasks) > 1:
+            raise DataError(f"{target}: for several images, --plot takes a folder")
+        paths = {tasks[0].name: target}
+    elif target.exists() and not target.is_dir():
+        raise DataError(f"{target}: --plot takes a folder, or a PNG, JPEG or WebP file")
+    else:
+        paths = _paths_in(target, names)
+    inputs, firsts = set(map(os.path.realpath, names)), set(paths.values())
+    later_pages = [
+        path
+        for folder in {first.parent for first in firsts}
+        for path in folder.glob("*.p[0-9]*")
+        if folder / PAGE_NUMBER.sub("", path.name) in firsts
+    ]
+    for path in [*paths.values(), *later_pages]:
+        if os.path.realpath(path) in inputs:
+            raise DataError(f"{path}: the plot would overwrite this input")
+        check_drawing(path)
+    return [task.drawing(partial(_save_plot, paths[task.name], marks)) for task in tasks]
 
-    def written(self, results: Iterable[Result]) -> Iterator[Result]:
-        """Pass results on, and plot each. From the second page on, a name has the page's number."""
-        for result in results:
-            if result.path and not result.error:
-                path = self._paths[result.path]
-                if result.page > 1:
-                    path = path.with_suffix(f".p{result.page}{path.suffix}")
-                source = self._piped[result.path] or result.path
-                save_drawing(draw_plot(source, result.page, self._marks(result)), path)
-            yield result
+
+def _save_plot(path: Path, marks: Marks, result: Result, pixels: Pixels) -> None:
+    """From the second page on, a plot's name has the page's number."""
+    if result.page > 1:
+        path = path.with_suffix(f".p{result.page}{path.suffix}")
+    save_drawing(draw_plot(pixels, marks(result)), path)
 
 
 def _paths_in(folder: Path, names: Collection[str]) -> dict[str, Path]:

@@ -5,11 +5,12 @@ import io
 import json
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from deepfont.report.names import best_match
 from deepfont.report.text import encodable, printable
-from deepfont.results import NAMED_SCRIPTS
+from deepfont.results import Font, Line, Result
 
 Record = dict[str, Any]
 """What `Result.to_dict` returns."""
@@ -17,12 +18,14 @@ Record = dict[str, Any]
 PAGE_COLUMNS = "path", "page", "error"
 MATCH_COLUMNS = "family", "style", "weight", "italic", "probability"
 LINE_COLUMNS = "angle", "size_px", "size_pt", "color", "script", "text"
+BOX_COLUMNS = "left", "top", "right", "bottom"
 NAME_COLUMNS = "embedded_fonts", "missing_fonts"
 CSV_HEADS = (
     *PAGE_COLUMNS,
     *("font", "verdict", *MATCH_COLUMNS),
-    *("row", "left", "top", "right", "bottom", *LINE_COLUMNS),
+    *("row", *BOX_COLUMNS, *LINE_COLUMNS),
     *NAME_COLUMNS,
+    *("embedded_name", "license", "free_alternatives", "underline", "strikethrough"),
 )
 # Apostrophes before a formula count too, so that the one that we add can always be taken off again.
 FORMULA = re.compile(r"['\s]*[=+@-]")
@@ -43,36 +46,38 @@ def as_json(records: Iterable[Record]) -> Iterator[str]:
 
 def as_csv(records: Iterable[Record]) -> Iterator[str]:
     """Yield a row for each run of text with its best match, or one for a page that has none."""
-    yield _csv_line(CSV_HEADS)
-    for record in records:
-        page = [record[name] for name in PAGE_COLUMNS]
-        rows = [
-            [
-                *(*page, number, font["verdict"]),
-                *(best_match(font).get(name) for name in MATCH_COLUMNS),
-                *(line["row"], *line["box"]),
-                *(line[name] for name in LINE_COLUMNS),
-            ]
-            for line, font, number in runs_in_order(record)
-        ]
-        blank = [*page, *[None] * (len(CSV_HEADS) - len(page) - len(NAME_COLUMNS))]
-        names = ["|".join(record.get(column, ())) for column in NAME_COLUMNS]
-        yield "".join(_csv_line([*row, *names]) for row in rows or [blank])
+    return csv_table(CSV_HEADS, (row for r in records for row in _rows(Result.from_dict(r))))
 
 
-def runs_in_order(record: Record) -> list[tuple[Record, Record, int]]:
+def csv_table(heads: Sequence[str], rows: Iterable[Record]) -> Iterator[str]:
+    """Yield the lines of a table whose first column is a path. A row may lack some columns."""
+    yield _csv_line(heads)
+    for row in rows:
+        yield _csv_line(map(row.get, heads))
+
+
+def runs_in_order(result: Result) -> list[tuple[Line, Font, int]]:
     """Return each run with its font and that font's number from 1, in the order of reading."""
-    runs = [
-        (line, font, number)
-        for number, font in enumerate(record["fonts"], 1)
-        for line in font["lines"]
-    ]
-    return sorted(runs, key=lambda run: (run[0]["row"], run[0]["place"]))
+    runs = [(line, font, n) for n, font in enumerate(result.fonts, 1) for line in font.lines]
+    return sorted(runs, key=lambda run: (run[0].row, run[0].place))
 
 
-def best_match(font: Record) -> Record:
-    """Return the font's first match, or an empty record if its script cannot be named."""
-    return font["matches"][0] if font["lines"][0]["script"] in NAMED_SCRIPTS else {}
+def _rows(result: Result) -> list[Record]:
+    page = _fields(result, *PAGE_COLUMNS, *NAME_COLUMNS)
+    return [
+        page
+        | {"font": number}
+        | _fields(font, "verdict", "embedded_name")
+        | _fields(best_match(font), *MATCH_COLUMNS, "license", "free_alternatives")
+        | _fields(line, "row", *LINE_COLUMNS, "underline", "strikethrough")
+        | dict(zip(BOX_COLUMNS, line.box, strict=True))
+        for line, font, number in runs_in_order(result)
+    ] or [page]
+
+
+def _fields(source: object, *names: str) -> Record:
+    values = {name: getattr(source, name) for name in names} if source else {}
+    return {name: "|".join(v) if isinstance(v, tuple) else v for name, v in values.items()}
 
 
 def _csv_line(row: Iterable[object]) -> str:

@@ -1,4 +1,4 @@
-"""The one style of table."""
+"""The one style of table, and of line, on stdout."""
 
 from collections.abc import Container, Iterable, Sequence
 
@@ -8,6 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from deepfont.report.text import printable
+
+
+def show(*parts: Text | str | tuple[str, str]) -> None:
+    """Print one line. A part is plain text, or text and its style."""
+    Console().print(Text.assemble(*parts), soft_wrap=True)
 
 
 def print_table(

@@ -1,22 +1,21 @@
 """Results as tables for people."""
 
 import re
-import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from rich.console import Console
 from rich.text import Text
 
-from deepfont.fonts.faces import Face
-from deepfont.report.table import print_table
+from deepfont.report.names import example_of, free_alternatives, longest, matched_name
+from deepfont.report.table import print_table, show
 from deepfont.report.text import printable
-from deepfont.results import NAMED_SCRIPTS, Font, Line, Match, Result, Similar
+from deepfont.results import Font, Match, Result, Similar
 
 VERDICTS = {
     "confident": ("confident", "green"),
     "likely": ("likely", "yellow"),
     "closest": ("closest: no font in the catalog fits well; these are lookalikes", "red"),
 }
+UNNAMED = "no font in the catalog has these letters, so its font cannot be named", "red"
 HEADS = "Family", "Style", "Probability", "Stands in for", "License"
 LEFT_COLUMNS = 0, 1, 3, 4
 SMALLEST_LISTED = 0.005  # probability, where a page has several fonts to show
@@ -25,11 +24,6 @@ MOST_NAMES = 3  # Noto Sans has 151 aliases
 
 def print_tables(results: Iterable[Result]) -> None:
     """Print a table for each font. Errors are left to the caller, who puts them on stderr."""
-    console = Console(highlight=False, markup=False, emoji=False)
-
-    def show(*parts: Text | str | tuple[str, str]) -> None:
-        console.print(Text.assemble(*parts), soft_wrap=True)
-
     for number, result in enumerate(result for result in results if not result.error):
         if number:
             show()
@@ -40,14 +34,17 @@ def print_tables(results: Iterable[Result]) -> None:
             show(name, ": no letters to match" if result.missing_fonts else ": no text found")
         for place, font in enumerate(result.fonts, 1):
             show(*(("\n", f"{place}. ") if several else (name, ": ")), _summary(font))
-            details = _places(font) if several else []
-            if font.lines[0].script in NAMED_SCRIPTS:
+            details = [("Used for:", example_of(font.lines))] if several else []
+            free = free_alternatives(font)
+            if font.is_named:
                 likely = [m for m in font.matches if m.probability >= SMALLEST_LISTED]
                 matches = (likely or font.matches[:1]) if several else font.matches
                 print_table(HEADS, map(_cells, matches), left=LEFT_COLUMNS)
                 details += _details(font.matches[0])
-            for label, value in details:
+                free |= {match.family: match.free_alternatives for match in likely}
+            for label, value in details + _decorations(font):
                 show((f"{label:<16}", "dim"), printable(value))
+            _print_alternatives(free)
         for label, names in (
             ("Embedded in the PDF: ", result.embedded_fonts),
             ("Named in the PDF but not embedded, so not matched: ", result.missing_fonts),
@@ -56,36 +53,40 @@ def print_tables(results: Iterable[Result]) -> None:
                 show("\n", (label, "dim"), printable(", ".join(names)))
 
 
-def print_similar(designs: Iterable[Similar]) -> None:
+def print_similar(designs: Sequence[Similar]) -> None:
     """Print a table of designs that look like another."""
     heads = [head.replace("Probability", "Similarity") for head in HEADS]
     print_table(heads, map(_cells, designs), left=LEFT_COLUMNS)
+    _print_alternatives({design.family: design.free_alternatives for design in designs})
+
+
+def _print_alternatives(families: dict[str, tuple[str, ...]]) -> None:
+    for family, names in families.items():
+        if names:
+            show(
+                (printable(f"Free alternatives to {family}: "), "dim"), printable(", ".join(names))
+            )
 
 
 def _summary(font: Font) -> Text:
-    best, line = font.matches[0], _longest(font)
-    name, (verdict, color) = Face(best.family, best.style).name, VERDICTS[font.verdict]
-    if line.script not in NAMED_SCRIPTS:
-        name, verdict = f"{line.script} script", "not Latin letters, so its font cannot be named"
+    line, matched, verdict = longest(font.lines), matched_name(font), VERDICTS[font.verdict]
     size = f", {line.size_pt:.0f} pt" if line.size_pt else f", {line.size_px or 0:.0f} px"
-    return Text.assemble(
-        (printable(name), "bold"),
-        size if line.size_px else "",
-        f", {line.color} (",
-        (verdict, color),
-        ")",
-    )
+    name = font.embedded_name or matched or f"{line.script} script"
+    text = Text.assemble((printable(name), "bold"), size if line.size_px else "", f", {line.color}")
+    if font.embedded_name:
+        text += Text.assemble(" (", ("the PDF's own name", "green"), ")")
+        if matched:
+            text += Text.assemble(f"\nIts letters look like {printable(matched)} (", verdict, ")")
+        return text
+    return text + Text.assemble(" (", verdict if matched else UNNAMED, ")")
 
 
-def _longest(font: Font) -> Line:
-    return max(font.lines, key=lambda line: len(line.text))
-
-
-def _places(font: Font) -> list[tuple[str, str]]:
-    line, others = _longest(font), len(font.lines) - 1
-    text = f'"{textwrap.shorten(line.text, 40, placeholder="...")}" ' if line.text else ""
-    more = f", and {others} more" if others else ""
-    return [("Used for:", f"{text}at {','.join(map(str, line.box))}{more}")]
+def _decorations(font: Font) -> list[tuple[str, str]]:
+    runs = {
+        "Underlined:": [line for line in font.lines if line.underline],
+        "Struck through:": [line for line in font.lines if line.strikethrough],
+    }
+    return [(label, example_of(lines)) for label, lines in runs.items() if lines]
 
 
 def _cells(match: Match | Similar) -> list[str]:

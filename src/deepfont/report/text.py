@@ -19,6 +19,11 @@ def printable(text: str) -> str:
     return UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def shortened(text: str, length: int) -> str:
+    """Cut text to `length` characters, of which the last three then say so."""
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
 def encodable(text: str) -> str:
     """Spell out only what UTF-8 cannot hold. A file's name need not be valid Unicode."""
     return text.encode(errors="backslashreplace").decode()

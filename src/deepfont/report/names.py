@@ -1,0 +1,68 @@
+"""What the reports say of a font. A PDF's own name is a fact, so it comes before any match."""
+
+import textwrap
+from collections.abc import Sequence
+
+from deepfont.fonts.faces import Face
+from deepfont.fonts.families import known_families
+from deepfont.fonts.pdf_names import face_from_pdf_name
+from deepfont.results import Font, Line, Match
+
+BOLD = 600  # This is the least weight that counts as bold.
+
+
+def best_match(font: Font) -> Match | None:
+    """Return the font's first match, or None if its script cannot be named."""
+    return font.matches[0] if font.is_named else None
+
+
+def matched_name(font: Font) -> str | None:
+    """Return the family and style that the font's letters suggest, if they suggest any."""
+    best = best_match(font)
+    return Face(best.family, best.style).name if best else None
+
+
+def embedded_face(font: Font) -> Face | None:
+    """Return the face that a PDF's name for the font means, if it means one."""
+    return face_from_pdf_name(font.embedded_name or "")
+
+
+def single_name(font: Font) -> str | None:
+    """Return the best name for a format that has room for only one."""
+    return font.embedded_name if embedded_face(font) else matched_name(font)
+
+
+def bold_and_italic(font: Font) -> tuple[bool, bool]:
+    """Tell whether the font is bold, and whether it is italic.
+
+    A PDF's name may state the style, but a name such as "CMBX10" does not. So the letters count
+    too, unless their match is a mere lookalike.
+    """
+    named, best = embedded_face(font), best_match(font)
+    faces = [
+        face for face in (named, None if named and font.verdict == "closest" else best) if face
+    ]
+    return any((face.weight or 0) >= BOLD for face in faces), any(face.italic for face in faces)
+
+
+def free_alternatives(font: Font) -> dict[str, tuple[str, ...]]:
+    """Return the free alternatives to the PDF's family and to the best match's, by family."""
+    found = {}
+    if (face := embedded_face(font)) and face.family in known_families():
+        found[face.family] = known_families()[face.family].free_alternatives
+    if best := best_match(font):
+        found[best.family] = best.free_alternatives
+    return {family: names for family, names in found.items() if names}
+
+
+def longest(lines: Sequence[Line]) -> Line:
+    """Return the run with the most text, which stands for the others."""
+    return max(lines, key=lambda line: len(line.text))
+
+
+def example_of(lines: Sequence[Line]) -> str:
+    """Quote the longest of some runs, say where it is, and count the others."""
+    line, others = longest(lines), len(lines) - 1
+    text = f'"{textwrap.shorten(line.text, 40, placeholder="...")}" ' if line.text else ""
+    more = f", and {others} more" if others else ""
+    return f"{text}at {','.join(map(str, line.box))}{more}"
