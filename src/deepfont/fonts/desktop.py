@@ -7,18 +7,21 @@ from fontTools.ttLib import TTFont
 
 from deepfont.errors import DownloadError
 from deepfont.fonts.faces import Face
-from deepfont.fonts.joining import font_bytes, join_subsets
+from deepfont.fonts.joining import font_bytes, join_subsets, without_repeats
 
 WINDOWS_ENGLISH = 3, 1, 0x409  # A name record's platform, encoding and language.
 FACE_NAME_IDS = 1, 2, 3, 4, 6, 16, 17, 18, 20, 21, 22, 25
 ITALIC, BOLD, REGULAR = 1, 1 << 5, 1 << 6  # Bits of the OS/2 table's fsSelection.
 
 
-def desktop_font(face: Face, subsets: dict[str, bytes]) -> tuple[str, bytes]:
+def desktop_font(
+    face: Face, subsets: dict[str, bytes], slices: dict[str, bytes]
+) -> tuple[str, bytes]:
     """Return the name and content of a face's file, from its web fonts by their names."""
     fonts = [open_web_font(name, data) for name, data in subsets.items()]
+    extras = [open_web_font(name, data) for name, data in slices.items()]
     try:
-        font = join_subsets(fonts)
+        font = join_subsets([*fonts, *without_repeats(extras, fonts)])
         name = _rename(font, face)
         return f"{name}.{'ttf' if 'glyf' in font else 'otf'}", font_bytes(font)
     except Exception as error:  # fontTools passes on whatever a damaged table trips.

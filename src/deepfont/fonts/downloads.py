@@ -61,7 +61,7 @@ def download_family(
         if web_only:
             open_web_font(*next(iter(subsets.items())))
         else:
-            file_name, files[file_name] = desktop_font(face, subsets)
+            file_name, files[file_name] = desktop_font(face, subsets, package.slices[face])
             fonts[face] = folder / file_name
     files[f"{folder.name}.css"] = package.css().encode()
     with writing_in(folder):

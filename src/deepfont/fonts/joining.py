@@ -2,11 +2,12 @@
 
 import copy
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fontTools import unicodedata
 from fontTools.merge import Merger
+from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont, newTable
 
 # fontTools cannot merge these. The first subset's stay true, because its glyphs keep their numbers.
@@ -31,6 +32,18 @@ def join_subsets(fonts: Sequence[TTFont]) -> TTFont:
     joined["head"].created = fonts[0]["head"].created
     joined["head"].modified = fonts[0]["head"].modified
     return joined
+
+
+def without_repeats(extras: Sequence[TTFont], fonts: Sequence[TTFont]) -> Iterator[TTFont]:
+    """Cut each of `extras` down to the characters that no font before it has, if it has any."""
+    seen = {code for font in fonts for code in font.getBestCmap()}
+    for extra in extras:
+        if new := set(extra.getBestCmap()) - seen:
+            cutter = Subsetter(Options(layout_features=["*"]))
+            cutter.populate(unicodes=new)
+            cutter.subset(extra)
+            seen |= new
+            yield extra
 
 
 def font_bytes(font: TTFont) -> bytes:

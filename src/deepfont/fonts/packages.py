@@ -13,8 +13,7 @@ from deepfont.errors import DownloadError
 from deepfont.fonts.faces import Face
 from deepfont.fonts.names import style_name
 
-# A CJK family also comes in over a hundred numbered slices. Those are left out.
-FONT_FILE = r"{}-(?P<subset>[a-z][a-z0-9-]*)-(?P<weight>\d{{3}})-(?P<slope>normal|italic)\.woff2"
+FONT_FILE = r"{}-(?P<subset>[a-z0-9-]+)-(?P<weight>\d{{3}})-(?P<slope>normal|italic)\.woff2"
 RANGES_FILE = "unicode.json"  # It gives each subset's CSS unicode-range.
 LICENSE_FILE = r"LICENSE(\.md|\.txt)?"
 LARGEST_UNPACKED, LARGEST_KEPT = 1_000_000_000, 300_000_000  # bytes
@@ -37,6 +36,8 @@ class Package:
     faces: dict[Face, list[WebFont]]
     files: dict[str, bytes]
     """By name, with the license first, so that no font is ever saved without it."""
+    slices: dict[Face, dict[str, bytes]]
+    """A CJK face also comes in about a hundred numbered files. Only they have its rarer signs."""
 
     def css(self) -> str:
         """Return the rules for all faces. Where subsets overlap, a browser takes the last."""
@@ -63,16 +64,19 @@ def read_package(tarball: bytes, name: str, family: str) -> Package:
     if not faces or not licenses:
         raise DownloadError(f"the package has no {'license' if faces else 'web fonts'}")
     fonts = [font.name for subsets in faces.values() for font in subsets]
+    numbered = group_by_face(files, name, family, ranges, slices=True)
+    slices = {face: {f.name: files[f.name] for f in numbered.get(face, [])} for face in faces}
     kept = {file: files[file] for file in (*licenses, *fonts, RANGES_FILE) if file in files}
-    return Package(faces, kept)
+    return Package(faces, kept, slices)
 
 
 def group_by_face(
-    files: Iterable[str], name: str, family: str, ranges: dict[str, str]
+    files: Iterable[str], name: str, family: str, ranges: dict[str, str], *, slices: bool = False
 ) -> dict[Face, list[WebFont]]:
-    """Sort the web fonts among a package's file names into faces, each with Latin first."""
+    """Sort a package's named subsets, with Latin first, or else its `slices`, into faces."""
     pattern = re.compile(FONT_FILE.format(re.escape(name)))
     found = [match for file in files if (match := pattern.fullmatch(file))]
+    found = [match for match in found if match["subset"].isdigit() == slices]
     found.sort(key=lambda match: (not match["subset"].startswith("latin"), match["subset"]))
     faces: dict[Face, list[WebFont]] = {}
     for match in sorted(found, key=lambda match: (match["weight"], match["slope"] == "italic")):
