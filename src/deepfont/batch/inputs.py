@@ -28,7 +28,7 @@ def list_tasks(
     listed: dict[str, list[Task]] = {}
     for path in dict.fromkeys(paths):  # A pipe can be read only once.
         if path == STDIN:
-            listed[path] = [_piped_task(path, sys.stdin.buffer.read())]
+            listed[path] = [piped_task(path, sys.stdin.buffer.read())]
         elif stores and "://" in path:
             from deepfont.batch.stores import list_store
 
@@ -57,9 +57,10 @@ def _file_task(name: str) -> Task:
     except OSError:
         return Task(name)  # Running the task reports the cause.
     if stat.S_ISFIFO(status.st_mode):  # Only this process can read the pipe.
-        return _piped_task(name, Path(name).read_bytes())
+        return piped_task(name, Path(name).read_bytes())
     return Task(name, stamp=f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
 
 
-def _piped_task(name: str, data: bytes) -> Task:
+def piped_task(name: str, data: bytes) -> Task:
+    """Return the task for content that has no file to be read from again."""
     return Task(name, data, stamp=hashlib.sha256(data).hexdigest())

@@ -42,6 +42,7 @@ class _Identify(click.Command):
 
 @click.command(cls=_Identify)
 @input_options
+@click.option("--clipboard", is_flag=True, is_eager=True, help="Read the picture that you copied.")
 @click.option("--top", type=POSITIVE, default=5, metavar="N", help="Matches to give.")
 @click.option("--json", is_flag=True, help="Write one JSON array.")
 @click.option("--jsonl", is_flag=True, help="Write one JSON object for each image or page.")
@@ -65,6 +66,7 @@ class _Identify(click.Command):
 )
 def identify(
     paths: tuple[str, ...],
+    clipboard: bool,
     pages: PageRanges | None,
     jobs: int | None,
     ray: str | None,
@@ -86,6 +88,10 @@ def identify(
     from deepfont.batch.job import Job
 
     job, tasks, errors = Job(**options), make_tasks(paths, pages, plot, stores=bool(ray)), Errors()
+    if clipboard:
+        from deepfont.batch.clipboard import CLIPBOARD, clipboard_tasks
+
+        paths, tasks = (*paths, CLIPBOARD), tasks + clipboard_tasks(pages)
     tasks = plotting(tasks, plot)
     if not output:
         with identified(job, tasks, jobs, to_stdout=True, ray=ray) as results:

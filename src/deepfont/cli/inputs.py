@@ -29,7 +29,7 @@ def input_options(command: Command) -> Command:
             callback=_pages,
             help="Of PDFs and TIFFs, such as 1-3,7,10-.",
         ),
-        click.argument("paths", nargs=-1, required=True, metavar="PATH..."),
+        click.argument("paths", nargs=-1, callback=_paths, metavar="PATH..."),
     ):
         command = add(command)
     return command
@@ -46,6 +46,15 @@ def make_tasks(
     from deepfont.report.plot_files import is_plot
 
     return list_tasks(paths, pages, stores=stores, leave_out=lambda path: is_plot(path, plots))
+
+
+def _paths(
+    context: click.Context, argument: click.Parameter, paths: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Require a path, unless --clipboard is given. That option is eager, so it is read first."""
+    if not paths and not context.params.get("clipboard"):
+        raise click.MissingParameter(ctx=context, param=argument)
+    return paths
 
 
 def _pages(
