@@ -18,7 +18,7 @@ def package(web_font):
         "package/files/pt-serif-latin-400-normal.woff2": web_font("Roboto-Thin"),
         "package/files/pt-serif-cyrillic-400-normal.woff2": web_font("Roboto-Thin", "Жук "),
         "package/files/pt-serif-latin-600-italic.woff2": web_font("SourceSansPro-It"),
-        "package/files/pt-serif-17-400-normal.woff2": b"a slice",
+        "package/files/pt-serif-17-400-normal.woff2": web_font("Roboto-Thin", "a†"),
         "package/index.css": b"",
     }
 
@@ -38,7 +38,7 @@ def test_a_family_is_saved_for_the_desktop_and_the_web(run, registry, package, t
     ]
     regular = TTFont(folder / "PTSerif-Regular.ttf")
     assert regular.flavor is None
-    assert set(map(ord, string.ascii_letters + "Жук")) <= set(regular.getBestCmap())
+    assert set(map(ord, string.ascii_letters + "Жук†")) <= set(regular.getBestCmap())
     first_rule = (folder / "pt-serif.css").read_text().partition("}")[0]
     assert 'url("pt-serif-cyrillic-400-normal.woff2")' in first_rule
     assert "unicode-range: U+0400-045F;" in first_rule

@@ -46,12 +46,15 @@ def get(words: tuple[str, ...], output: Path | None, install: bool) -> None:
 def _explain(choice: "Choice") -> None:
     """Say how the download differs from what was asked for."""
     from deepfont.fonts.families import known_families
+    from deepfont.fonts.offers import namesake_of
 
     facts = known_families().get(choice.family)
     home = f" For that, see {facts.url}" if facts else ""
     if choice.offer.family != choice.family:
         twin = f"its twin {choice.offer.family}, which has the same Latin letters"
         say(f"Fontsource has no {choice.family}, so this is {twin}.")
+    if other := namesake_of(choice.family):
+        say(f'{choice.family} is a family of its own. For a style of {other}, get "{other}".')
     if choice.cut:
         say(f"The package has only the usual width and optical size, not {choice.cut}.{home}")
 

@@ -82,6 +82,13 @@ def why_not(choice: Choice) -> str:
     return f"{family} {cause}" + (f"; get it from {facts.url}" if facts.url else "")
 
 
+def namesake_of(family: str) -> str | None:
+    """Return the family that may have a face of this name, as Archivo has "Archivo Black"."""
+    other, _, last_word = family.rpartition(" ")
+    is_style = re.fullmatch(STYLE_WORD, name_key(last_word))
+    return other if is_style and other in known_families() else None
+
+
 def package_name(family: str) -> str:
     """Return a name in the form that Fontsource's packages have, such as "pt-serif"."""
     plain = unicodedata.normalize("NFKD", family).encode("ascii", "ignore").decode()
