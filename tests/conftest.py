@@ -98,6 +98,28 @@ def typeset(fonts):
 
 
 @pytest.fixture(scope="session")
+def make_figure(fonts):
+    """Make a PDF. Each text is an x and a y in points, a font, the words and any other options."""
+
+    def make(*texts, picture=None):
+        from matplotlib import rc_context
+        from matplotlib.figure import Figure
+
+        figure = Figure((6, 2), dpi=72)
+        for x, y, name, text, *options in texts:
+            style = {"font": fonts[name], "size": 14, **dict(*options)}
+            figure.text(x / 432, y / 144, text, **style)
+        if picture:
+            figure.add_axes((0, 0, 1, 1), zorder=9).imshow(picture, interpolation="none")
+            figure.axes[0].set_axis_off()
+        with rc_context({"pdf.fonttype": 42}):
+            figure.savefig(file := io.BytesIO(), format="pdf")
+        return file.getvalue()
+
+    return make
+
+
+@pytest.fixture(scope="session")
 def article(typeset):
     """A headline over a paragraph with a bold and an italic phrase."""
     return typeset(

@@ -1,6 +1,6 @@
 """Judging whether text is set in a brand's fonts."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from typing import Literal
 
 from deepfont.fonts.pdf_names import names_family
@@ -13,8 +13,10 @@ FEWEST_LETTERS = 4  # fewer may be an icon or a logo, and never fail a check
 SYMBOL_FONTS = "Symbol", "ZapfDingbats", "Wingdings", "Wingdings 2", "Wingdings 3", "Webdings"
 
 
-def judge(font: Font, brand: Container[str]) -> Status:
+def judge(font: Font, brand: Collection[str]) -> Status:
     """Judge a font that was matched against the brand's families and the built-in ones together."""
+    if font.missing_name:
+        return judge_name(font.missing_name, brand)
     if not font.is_named:
         return "unsure"
     probability = sum(

@@ -91,6 +91,8 @@ class Font:
     lines: tuple[Line, ...]
     embedded_name: str | None = None
     """A PDF's own name for the font of these runs. It is a fact, so reports show it first."""
+    missing_name: str | None = None
+    """A PDF's name for a font that it does not embed. The one match is what that name means."""
 
     @property
     def is_named(self) -> bool:
@@ -115,7 +117,7 @@ class Result:
     pages: int = 1
     """How many the file has."""
     missing_fonts: tuple[str, ...] = ()
-    """The fonts that a PDF's page names and does not embed. Their text is not in `fonts`."""
+    """The fonts that a PDF's page names and does not embed. See `Font.missing_name`."""
 
     @property
     def name(self) -> str:

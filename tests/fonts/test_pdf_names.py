@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deepfont.fonts.pdf_names import face_from_pdf_name, names_family
+from deepfont.fonts.pdf_names import face_from_pdf_name, face_from_style, names_family
 
 
 @pytest.mark.parametrize(
@@ -20,14 +20,20 @@ from deepfont.fonts.pdf_names import face_from_pdf_name, names_family
         ("Times New Roman,BoldItalic", "Times New Roman", 700, True),
         ("Times-Roman", "Times", 400, False),
         ("Helvetica-BoldOblique", "Helvetica", 700, True),
-        ("HelveticaNeueLTStd-BdCn", "Helvetica Neue LT Std", 700, False),
-        ("MyriadPro-SemiboldIt", "Myriad Pro", 600, True),
+        ("HelveticaNeueLTStd-BdCn", "Helvetica Neue", 700, False),
+        ("FrutigerLT-Roman", "Frutiger", 400, False),
+        ("CMR10", "CMU Serif", 400, False),
+        ("CMBX10", "CMU Serif", 700, False),
+        ("SFTI1095", "CMU Serif", 400, True),
+        ("LMRoman10-Bold", "Latin Modern Roman", 700, False),
+        ("NimbusRomNo9L-MediItal", "Nimbus Roman", 700, True),
+        ("AcmeLTPro-SemiboldIt", "Acme", 600, True),
         ("Calibri Light,Italic", "Calibri", 300, True),
         ("SegoeUI-Semilight", "Segoe UI", 350, False),
         ("CenturySchoolbook", "Century Schoolbook", 400, False),
         ("MS-Mincho", "MS Mincho", 400, False),
-        ("URWPalladioL-Roma", "URW Palladio L", 400, False),
-        ("NimbusSanL-MediItal", "Nimbus San L", 500, True),
+        ("URWPalladioL-Roma", "P052", 400, False),
+        ("NimbusSanL-ReguItal", "Nimbus Sans", 400, True),
         ("ArchivoBlack-Regular", "Archivo Black", 400, False),
         ("JetBrainsMono-Medium", "JetBrains Mono", 500, False),
         ("SourceSans3-Regular", "Source Sans 3", 400, False),
@@ -59,6 +65,10 @@ def test_some_names_mean_nothing(name):
         ("Arial-Black", "Arial Black", True),
         ("GillSansMT-Bold", "Gill Sans MT", True),
         ("Roboto-CondensedBold", "Roboto Condensed", True),
+        ("MyriadPro-It", "Myriad Pro", True),
+        ("HelveticaNeueLTStd-Bd", "Helvetica Neue LT Std", True),
+        ("CMR10", "cmr10", True),
+        ("CrimsonPro-Bold", "Crimson", False),
         ("ArialMT", "Arial Black", False),
         ("ArialNarrow", "Arial", False),
         ("RobotoSlab-Bold", "Roboto", False),
@@ -68,6 +78,20 @@ def test_some_names_mean_nothing(name):
 )
 def test_related_families_are_told_apart(name, family, same):
     assert names_family(name, family) == same
+
+
+@pytest.mark.parametrize(
+    ("words", "style"),
+    [
+        ("bolditalic", "Bold Italic"),
+        ("semi_bold", "SemiBold"),
+        ("Bd Cn", "Condensed Bold"),
+        ("black cat", None),
+        ("", None),
+    ],
+)
+def test_only_a_styles_words_give_a_style(words, style):
+    assert getattr(face_from_style("Acme", words), "style", None) == style
 
 
 @given(st.text() | st.text("-, +BoldItMT"))

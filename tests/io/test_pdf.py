@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from itertools import chain
 
 import numpy as np
 import pypdf
@@ -12,6 +13,7 @@ from pyarrow import parquet
 
 import deepfont
 from deepfont.io.documents import open_document
+from deepfont.io.pdf_spans import ink_box
 
 WORDS = "BT /F 18 Tf 20 40 Td (Quiet harbor lights) Tj ET"
 SQUARES = "BT /T3 18 Tf 250 10 Td (aa) Tj ET"
@@ -78,6 +80,8 @@ def test_only_text_in_a_missing_font_is_left_out(parts, page):
     ink = Image.fromarray((found.whole != found.pixels).any(2)).getbbox()
     assert name == "ArialMT"
     assert box == pytest.approx(ink, abs=10)
+    [words] = [span.words for span in found.spans if not span.setting.embedded]
+    assert ink_box(chain(*words), found.pixels.shape) == pytest.approx(ink, abs=10)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +96,8 @@ def test_only_text_in_a_missing_font_is_left_out(parts, page):
     ids=["invisible", "a space", "off the page", "under a scan", "only for print"],
 )
 def test_text_that_nobody_sees_has_no_missing_font(identifier, parts):
-    assert identifier.identify(make_pdf(**parts)).missing_fonts == ()
+    result = identifier.identify(make_pdf(**parts))
+    assert (result.missing_fonts, result.fonts) == ((), ())
 
 
 def test_a_region_has_only_its_own_missing_fonts(identifier):
@@ -104,17 +109,20 @@ def test_a_region_has_only_its_own_missing_fonts(identifier):
 def test_every_report_names_a_missing_font(run, tmp_path):
     (path := tmp_path / "a.pdf").write_bytes(make_pdf())
     record = json.loads(run("identify", path, "--jsonl").stdout)
-    assert (record["fonts"], record["missing_fonts"]) == ([], ["ArialMT"])
+    assert (
+        [font["missing_name"] for font in record["fonts"]] == record["missing_fonts"] == ["ArialMT"]
+    )
     [row] = csv.DictReader(io.StringIO(run("identify", path, "--csv").stdout))
-    assert (row["missing_fonts"], row["family"]) == ("ArialMT", "")
+    assert (row["missing_fonts"], row["family"]) == ("ArialMT", "Arial")
     assert "x_missing_fonts &quot;ArialMT&quot;" in run("identify", path, "--hocr").stdout
     run("identify", path, "-o", tmp_path / "a.parquet")
     assert parquet.read_table(tmp_path / "a.parquet")["missing_fonts"].to_pylist() == [["ArialMT"]]
     report = run("identify", path, "--plot", tmp_path / "plot.png").stdout
     assert "not embedded, so not matched: ArialMT" in report
-    assert "no text found" not in report
+    assert "lookalikes" not in report
     whole = drawn(make_pdf()).whole
-    assert np.array_equal(np.asarray(Image.open(tmp_path / "plot.png"))[-200:], whole[-200:])
+    plotted = np.asarray(Image.open(tmp_path / "plot.png"))[-200:]
+    assert (plotted[whole[-200:].max(2) == 0] == 0).mean() > 0.9
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +147,42 @@ def test_check_judges_a_missing_font_by_its_name(run, brand, tmp_path, font, sta
     assert [status, font] in [line.split()[:2] for line in result.stdout.splitlines()]
     record = json.loads(run("check", path, "--catalog", brand, "--jsonl").stdout)
     assert record["missing_font_statuses"] == {font: status}
+    assert [entry["status"] for entry in record["fonts"]] == [status]
+
+
+@pytest.mark.parametrize(
+    ("page", "turn", "angle", "points"),
+    [
+        ("", "", 0, 18),
+        ("/Rotate 90", "", -90, 18),
+        ("/UserUnit 2", "0.5 0 0 0.5 0 0 cm", 0, 18),
+        ("", "0.47 0.171 -0.171 0.47 60 0 cm", 20, 9),
+    ],
+)
+def test_text_in_a_missing_font_has_the_runs_that_the_file_states(
+    identifier, page, turn, angle, points
+):
+    data = make_pdf(f"{turn} 1 0 0 rg {WORDS}", "Caladea-BoldItalic", page)
+    [font] = identifier.identify(data).fonts
+    [match], [run] = font.matches, font.lines
+    assert (font.verdict, font.embedded_name) == ("closest", None)
+    assert (match.family, match.weight, match.italic, bool(match.url)) == (
+        "Caladea",
+        700,
+        True,
+        True,
+    )
+    assert (run.text, run.color, run.size_pt) == ("Quiet harbor lights", "#ff0000", points)
+    assert (run.angle, len(run.words), len(run.polygon)) == (angle, 3, 4)
+    ink = Image.fromarray(drawn(data).whole.min(2) < 128).getbbox()
+    assert run.box == pytest.approx(ink, abs=10)
+
+
+def test_runs_in_a_missing_font_have_the_rows_of_the_callers_boxes(identifier):
+    [run] = identifier.identify(make_pdf()).fonts[0].lines
+    boxes = [run.words[2].box, (0, 0, 9, 9), run.words[0].box]
+    runs = identifier.identify(make_pdf(), boxes=boxes).fonts[0].lines
+    assert [(run.row, run.text) for run in runs] == [(0, "lights"), (2, "Quiet")]
 
 
 @pytest.mark.parametrize("unit", [2, 0.5, 12.5])

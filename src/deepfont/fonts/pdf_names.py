@@ -6,6 +6,7 @@ from functools import cache
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.families import known_families
 from deepfont.fonts.names import WEIGHT_WORDS, style_name
+from deepfont.fonts.pdf_spellings import respelled
 
 SUBSET_TAG = re.compile(r"^([A-Z]{6}\+)+")
 # Programs number the fonts whose names they drop. A leading * marks Acrobat's guess at a scan.
@@ -17,36 +18,68 @@ MEANINGLESS = re.compile(
 ENDINGS = re.compile(r"(-Identity-[HV]|[-+_]\d{3,})+$")  # An encoding, or a serial number.
 WORD_BREAK = re.compile(r"[\s,_-]+|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 VENDOR_TAGS = "MT", "PS", "PSMT"
-SLOPE = r"italic|ital|it|oblique|obl|slanted|kursiv"
-WEIGHTS = WEIGHT_WORDS | {"bd": 700, "medi": 500}
+# These words name a vendor's edition of a family. "Pro" can also be part of a family's own name.
+EDITION = re.compile(r"LT|Std|Com|BT|W1G|LTStd|LTPro|LTCom")
+SLOPE = r"italic|ital|it|oblique|obli|obl|slanted|kursiv"
+WEIGHTS = WEIGHT_WORDS | {"bd": 700, "medi": 500, "hv": 900, "th": 100, "ligh": 300, "bk": 400}
+WIDTH = r"(semi|extra|ultra)? ?(?:(condensed|cond|cn)|(narrow|expanded|extended))"
 # Without a hyphen or a comma before them, these words belong to the family: "Times New Roman".
-AFTER_HYPHEN = r"roman?|(semi|extra|ultra)? ?(condensed|cond|cn|narrow|expanded|extended)"
+AFTER_HYPHEN = rf"roman?|{WIDTH}"
 STYLE_WORD = "|".join((*WEIGHTS, SLOPE, "regular|regu|reg|normal"))
 
 
 def face_from_pdf_name(name: str) -> Face | None:
     """Return the face that a name means, or None if it means nothing, as "CIDFont+F1" does."""
-    family, style = _split(name)
-    if not family:
-        return None
-    words = " ".join(style).lower()
-    weight = next((w for word, w in WEIGHTS.items() if re.search(rf"\b({word})\b", words)), 400)
-    italic = bool(re.search(rf"({SLOPE})\b", words))
-    spelled = _spellings().get(name_key("".join(family)), " ".join(family))
-    return Face(spelled, style_name(weight, italic), weight, italic)
+    family, style = _split(respelled(_bare(name)))
+    return _face(_family_name(family), style) if family else None
+
+
+def face_from_style(family: str, style: str) -> Face | None:
+    """Return the face that words such as "bold-italic" mean; None if they are not a style's."""
+    words = [word for word in WORD_BREAK.split(style) if word]
+    one = f"({STYLE_WORD}|{AFTER_HYPHEN})"
+    is_style = re.fullmatch(f"({one} ?){{1,4}}", " ".join(words), re.IGNORECASE)
+    parted = re.sub(r"(?i)(?<=[a-z])(?=italic|oblique|condensed)", " ", " ".join(words))
+    return _face(family, parted.split()) if is_style else None
 
 
 def names_family(name: str, family: str) -> bool:
     """Say whether a name means a face of `family`. "Arial-Black" is in Arial and in Arial Black."""
-    words, style = _split(name)
-    keys = (name_key("".join(words + style[:count])) for count in range(len(style) + 1))
-    return bool(words) and name_key("".join(_words(family))) in keys
+    keys = {
+        name_key(_family_name(words + style[:count]))
+        for words, style in map(_split, {_bare(name), respelled(_bare(name))})
+        for count in range(len(style) + 1)
+        if words
+    }
+    return name_key(_family_name(_words(family))) in keys
+
+
+def _face(family: str, style: list[str]) -> Face:
+    words = " ".join(style).lower()
+    weight = next((w for word, w in WEIGHTS.items() if re.search(rf"\b({word})\b", words)), 400)
+    italic = bool(re.search(rf"({SLOPE})\b", words))
+    name = style_name(weight, italic)
+    if width := re.search(rf"\b{WIDTH}\b", words):
+        spelled = (width[1] or "").title() + (width[3] or "condensed").title()
+        name = f"{spelled} {name}".removesuffix(" Regular")
+    return Face(family, name, weight, italic)
+
+
+def _family_name(words: list[str]) -> str:
+    """Return the table's spelling of a family, or else its words, without a vendor's edition."""
+    plain = words[:1] + [word for word in words[1:] if not EDITION.fullmatch(word)]
+    without_pro = plain[:1] + [word for word in plain[1:] if word != "Pro"]
+    known = (_spellings().get(name_key("".join(each))) for each in (words, plain, without_pro))
+    return next(filter(None, known), " ".join(plain if plain == words else without_pro))
+
+
+def _bare(name: str) -> str:
+    return ENDINGS.sub("", SUBSET_TAG.sub("", name.strip()))
 
 
 def _split(name: str) -> tuple[list[str], list[str]]:
     """Return the words of the family, and the words of the style that follow them."""
-    name = ENDINGS.sub("", SUBSET_TAG.sub("", name.strip()))
-    if MEANINGLESS.fullmatch(name):
+    if MEANINGLESS.fullmatch(name) and name_key(name) not in _spellings():
         return [], []
     words, hyphen = _words(name), len(_words(re.split("[-,]", name)[0]))
     end = len(words)
@@ -70,4 +103,6 @@ def _words(name: str) -> list[str]:
 
 @cache
 def _spellings() -> dict[str, str]:
-    return {name_key(family): family for family in known_families()}
+    return {name_key("".join(_words(family))): family for family in known_families()} | {
+        name_key(family): family for family in known_families()
+    }

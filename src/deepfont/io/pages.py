@@ -16,6 +16,39 @@ class MissingText(NamedTuple):
     """Whether its letters are a mask through which something else is painted."""
 
 
+class Setting(NamedTuple):
+    """How some of a PDF's text is set."""
+
+    font: str
+    """The PDF's name for the font, without a subset tag."""
+    embedded: bool
+    em: float
+    direction: complex
+    """One pixel's step along the baseline. Points are complex numbers here: x + y * 1j."""
+    color: str
+    plain: bool
+    """Whether the letters have the font's own shapes: not stroked, skewed or stretched."""
+
+
+class Character(NamedTuple):
+    """One character of a PDF's text."""
+
+    text: str
+    origin: complex
+    advance: float
+    box: tuple[float, float, float, float]
+    """The bounds of its ink. The letters of a ligature share them."""
+    item: int
+    """The number of its text object among the page's objects, in the order of painting."""
+
+
+class Span(NamedTuple):
+    """Words of a PDF that follow each other on one baseline, and are set alike."""
+
+    setting: Setting
+    words: list[list[Character]]
+
+
 class Page(NamedTuple):
     """Upright pixels, and what their file says about them."""
 
@@ -25,6 +58,8 @@ class Page(NamedTuple):
     missing_text: tuple[MissingText, ...] = ()
     """What is left out of `pixels`, because it could only be drawn in a substitute font."""
     with_substitutes: Pixels | None = None
+    spans: tuple[Span, ...] = ()
+    """The text that a PDF shows, as the file states it."""
 
     @property
     def whole(self) -> Pixels:

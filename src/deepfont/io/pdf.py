@@ -15,8 +15,14 @@ from deepfont.errors import ImageError
 from deepfont.fonts.faces import POINTS_AN_INCH
 from deepfont.imaging.pixels import Pixels
 from deepfont.io.loading import check_size
-from deepfont.io.pages import Page
-from deepfont.io.pdf_text import flatten_annotations, hide_missing_fonts, shown_text
+from deepfont.io.pages import MissingText, Page, Span
+from deepfont.io.pdf_spans import read_spans, words_that_differ
+from deepfont.io.pdf_text import (
+    flatten_annotations,
+    has_picture_over_text,
+    hide_missing_fonts,
+    shown_text,
+)
 
 DPI = 200  # 6-point text is then 17 pixels to the em
 SCAN_DPI = 72, 400  # the range within which a scanned page keeps its own resolution
@@ -51,18 +57,40 @@ def draw_page(file: IO[bytes], number: int) -> Page:
         if flatten_annotations(page):
             page.close()
             page = pdf[number - 1]
+        spans = read_spans(page, scale)
         embedded, missing = hide_missing_fonts(page, (whole.shape[1], whole.shape[0]))
-        if not missing:
-            return Page(whole, dpi, embedded)
-        pixels = _render(page, scale, annotations=False)
-        for text in missing:
-            if text.clips:  # PDFium clips by text that is switched off too, so we paint it over.
-                left, top, right, bottom = np.maximum(np.add(text.box, (-2, -2, 2, 2)), 0)
-                if (patch := pixels[top:bottom, left:right]).size:
-                    patch[:] = patch[0, 0]
+        pixels = _without_missing_text(page, scale, missing) if missing else whole
         if scan and np.array_equal(pixels, whole):  # Some scanners put their OCR under the picture.
-            return Page(whole, dpi, embedded)
-        return Page(pixels, dpi, embedded, missing, whole)
+            missing = ()
+        spans = _seen_spans(page, scale, spans, whole, pixels)
+        return Page(pixels, dpi, embedded, missing, whole if missing else None, tuple(spans))
+
+
+def _without_missing_text(
+    page: pdfium.PdfPage, scale: float, missing: tuple[MissingText, ...]
+) -> Pixels:
+    pixels = _render(page, scale, annotations=False)
+    for text in missing:
+        if text.clips:  # PDFium clips by text that is switched off too, so we paint it over.
+            left, top, right, bottom = np.maximum(np.add(text.box, (-2, -2, 2, 2)), 0)
+            if (patch := pixels[top:bottom, left:right]).size:
+                patch[:] = patch[0, 0]
+    return pixels
+
+
+def _seen_spans(
+    page: pdfium.PdfPage, scale: float, spans: list[Span], whole: Pixels, pixels: Pixels
+) -> list[Span]:
+    """Leave out the words that make no difference to the page, such as those under a picture.
+
+    `pixels` is the `whole` page without its text in missing fonts.
+    """
+    held = [span for span in spans if span.setting.embedded]
+    if held and has_picture_over_text(page):
+        for text in shown_text(page):
+            raw.FPDFPageObj_SetIsActive(text, False)
+        held = words_that_differ(held, pixels, _render(page, scale, annotations=False))
+    return held + words_that_differ([s for s in spans if not s.setting.embedded], whole, pixels)
 
 
 def _render(page: pdfium.PdfPage, scale: float, *, annotations: bool) -> Pixels:

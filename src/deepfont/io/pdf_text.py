@@ -21,6 +21,27 @@ def shown_text(page: pdfium.PdfPage) -> Iterator[pdfium.PdfTextObj]:
             yield text
 
 
+def font_of(text: pdfium.PdfTextObj) -> tuple[str, bool]:
+    """Return the name of a text object's font, and whether the file holds that font."""
+    font = text.get_font()
+    name, embedded = SUBSET_TAG.sub("", font.get_base_name(errors="replace")), _is_embedded(font)
+    return name if name or embedded else UNNAMED, embedded
+
+
+def has_picture_over_text(page: pdfium.PdfPage) -> bool:
+    """Say whether a picture is painted over some text. It may or may not hide that text."""
+    pictures = []
+    kinds = [raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]
+    for item in reversed(list(page.get_objects(kinds, DEEPEST_FORM))):
+        if item.type == raw.FPDF_PAGEOBJ_IMAGE:
+            pictures.append(_page_bounds(item))
+        elif pictures:
+            left, bottom, right, top = _page_bounds(item)
+            if any(left < p[2] and bottom < p[3] and right > p[0] and top > p[1] for p in pictures):
+                return True
+    return False
+
+
 def hide_missing_fonts(
     page: pdfium.PdfPage, size: tuple[int, int]
 ) -> tuple[tuple[str, ...], tuple[MissingText, ...]]:
@@ -30,12 +51,11 @@ def hide_missing_fonts(
     """
     embedded, hidden = {}, []
     for text in shown_text(page):
-        font = text.get_font()
-        name = SUBSET_TAG.sub("", font.get_base_name(errors="replace"))
-        if _is_embedded(font):
+        name, is_embedded = font_of(text)
+        if is_embedded:
             embedded[name] = True
         else:
-            hidden.append((name or UNNAMED, text))
+            hidden.append((name, text))
     missing = []
     if hidden:
         to_bitmap = pdfium.PdfPosConv(page, (0, 0, *size, 0)).to_bitmap

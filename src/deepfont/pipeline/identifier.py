@@ -20,6 +20,7 @@ from deepfont.matching.choices import Choice
 from deepfont.matching.matcher import Matcher
 from deepfont.pipeline.engine import open_engine
 from deepfont.pipeline.lookup import glyphs_by_name, glyphs_in_file
+from deepfont.pipeline.pdf_facts import with_pdf_facts
 from deepfont.pipeline.prominence import by_prominence
 from deepfont.results import Result, Similar
 
@@ -157,6 +158,7 @@ class FontIdentifier:
         else:
             regions = [clip_box(b, (height, width)) for b in boxes]
             fonts = self.engine.fonts_in_boxes(page, regions, top)
+        fonts = with_pdf_facts(fonts, page, regions, rows_are_boxes=boxes is not None)
         result = Result(
             path,
             number,

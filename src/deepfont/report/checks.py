@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from deepfont.brand import Status, judge, judge_name
 from deepfont.fonts.faces import Face
+from deepfont.report.names import missing_without_runs
 from deepfont.report.plot import Mark
 from deepfont.report.records import Record
 from deepfont.report.table import print_table
@@ -56,10 +57,12 @@ def _worst_first(result: Result, brand: Collection[str]) -> list[tuple[Status, F
 
 
 def _missing(result: Result, brand: Collection[str]) -> list[tuple[Status, str]]:
-    return [(judge_name(name, brand), name) for name in result.missing_fonts]
+    return [(judge_name(name, brand), name) for name in missing_without_runs(result)]
 
 
 def _name(font: Font, status: Status) -> str:
+    if font.missing_name:
+        return f"{font.missing_name} (not embedded)"
     if not font.is_named:
         return "not Latin letters"
     name = Face(font.matches[0].family, font.matches[0].style).name

@@ -16,6 +16,7 @@ VERDICTS = {
     "closest": ("closest: no font in the catalog fits well; these are lookalikes", "red"),
 }
 UNNAMED = "no font in the catalog has these letters, so its font cannot be named", "red"
+NOT_EMBEDDED = "the PDF asks for this font and does not embed it", "yellow"
 HEADS = "Family", "Style", "Probability", "Stands in for", "License"
 LEFT_COLUMNS = 0, 1, 3, 4
 SMALLEST_LISTED = 0.005  # probability, where a page has several fonts to show
@@ -73,6 +74,8 @@ def _summary(font: Font) -> Text:
     size = f", {line.size_pt:.0f} pt" if line.size_pt else f", {line.size_px or 0:.0f} px"
     name = font.embedded_name or matched or f"{line.script} script"
     text = Text.assemble((printable(name), "bold"), size if line.size_px else "", f", {line.color}")
+    if font.missing_name:
+        return text + Text.assemble(" (", NOT_EMBEDDED, ")")
     if font.embedded_name:
         text += Text.assemble(" (", ("the PDF's own name", "green"), ")")
         if matched:
