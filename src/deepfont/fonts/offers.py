@@ -55,7 +55,7 @@ def choices_for(name: str) -> list[Choice]:
     """
     name, spellings = name.replace(BUILT_IN, ""), _spellings()
     words = name.replace("-", " ").split()
-    choices = []
+    choices: list[Choice] = []
     for end in range(len(words), max(len(words) - LONGEST_STYLE - 1, 0), -1):
         family, style = " ".join(words[:end]), " ".join(words[end:])
         if not ANY_STYLE.fullmatch(name_key(style)):
