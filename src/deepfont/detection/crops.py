@@ -34,13 +34,23 @@ def line_crop(pixels: Pixels, frame: Frame) -> Crop:
     return Crop.of_line(pixels, frame, LINE_MARGIN)
 
 
+def is_sideways(box: Box) -> bool:
+    """Tell whether a caller's box has the shape of text that runs up or down the page."""
+    left, top, right, bottom = box
+    return bottom - top > SIDEWAYS * (right - left) and right - left > 12
+
+
 def box_crop(pixels: Pixels, box: Box) -> Crop:
     """Cut out the line or word in a caller's box."""
     left, top, right, bottom = box
-    width, height, angle = right - left, bottom - top, 0
-    if height > SIDEWAYS * width and width > 12:
-        width, height, angle = height, width, 90
-    margin = 2 * round(BOX_MARGIN * height)
-    middle = (left + right) / 2, (top + bottom) / 2
-    frame = Frame.centered(middle, width + margin, height + margin, angle)
-    return Crop.of_line(pixels, frame, BOX_MARGIN / 2)
+    if is_sideways(box):
+        return tight_crop(pixels, Frame(left, bottom, bottom - top, right - left, 90))
+    return tight_crop(pixels, Frame(left, top, right - left, bottom - top))
+
+
+def tight_crop(pixels: Pixels, frame: Frame) -> Crop:
+    """Cut out a line whose frame touches its letters."""
+    margin = round(BOX_MARGIN * frame.height)
+    size = frame.width + 2 * margin, frame.height + 2 * margin
+    loose = Frame.centered(frame.point(frame.width / 2, frame.height / 2), *size, frame.angle)
+    return Crop.of_line(pixels, loose, BOX_MARGIN / 2)

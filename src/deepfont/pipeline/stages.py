@@ -17,9 +17,11 @@ from deepfont.matching.designs import Designs
 from deepfont.matching.matcher import Matcher, Ranked
 from deepfont.matching.splitting import MatchLines, match_lines
 from deepfont.pipeline.assembly import assemble
+from deepfont.pipeline.handing import hand_to_boxes
 from deepfont.pipeline.second_look import SecondLook
+from deepfont.reading.boxes import read_boxes
 from deepfont.reading.evidence import Evidence
-from deepfont.reading.pages import read_boxes, read_page
+from deepfont.reading.pages import read_page
 from deepfont.reading.reader import Read, Reader
 from deepfont.reading.runs import Reading
 from deepfont.results import Font
@@ -65,7 +67,9 @@ class Pipeline:
 
     def fonts_in_boxes(self, page: Page, boxes: Sequence[Box | None], top: int) -> list[Font]:
         """Name the fonts of the lines or words in some boxes."""
-        return self.assemble(page, self._runs(read_boxes(self.read, page.pixels, boxes)), top)
+        lines, chains = read_boxes(self.read, page.pixels, boxes)
+        fonts = self.assemble(page, self._runs(lines), top)
+        return hand_to_boxes(fonts, chains, boxes, page.pixels.shape)
 
     def log_odds(self, pixels: Pixels) -> Floats | None:
         """Score each face by a picture of one line; None if it has no text."""

@@ -1,9 +1,8 @@
 """Finding and reading all the lines of a page."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from deepfont.detection.crops import Detect, box_crop, detected_frames, line_crop, lone_crop
+from deepfont.detection.crops import Detect, detected_frames, line_crop, lone_crop
 from deepfont.detection.order import reading_order
 from deepfont.imaging.frames import Box, Frame
 from deepfont.imaging.pixels import Pixels
@@ -24,13 +23,6 @@ def read_page(detect: Detect, read: Read, pixels: Pixels, region: Box) -> list[R
     outlines = [line.corners(line.words[0], line.words[-1]) for line in lines]
     order = reading_order(outlines, lines[0].angle)
     return [replace(lines[number], row=row) for row, number in enumerate(order)]
-
-
-def read_boxes(read: Read, pixels: Pixels, boxes: Sequence[Box | None]) -> list[Reading]:
-    """Read one line or word in each box. None stands for a box outside the image."""
-    crops = {row: box_crop(pixels, box) for row, box in enumerate(boxes) if box}
-    lines = zip(crops, read(list(crops.values())), strict=True)
-    return [replace(line, row=row) for row, line in lines if line]
 
 
 def _find_and_read(detect: Detect, read: Read, pixels: Pixels, region: Box) -> list[Reading]:
