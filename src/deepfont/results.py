@@ -124,6 +124,12 @@ class Result:
         """The path, with the page if it is not the first."""
         return (self.path or "image") + (f", page {self.page}" if self.page > 1 else "")
 
+    @property
+    def missing_without_runs(self) -> list[str]:
+        """The `missing_fonts` that are not in `fonts`, as when their text only touches the box."""
+        listed = {font.missing_name for font in self.fonts}
+        return [name for name in self.missing_fonts if name not in listed]
+
     def to_dict(self) -> dict[str, Any]:
         """Return the record that `deepfont identify --jsonl` prints."""
         record: dict[str, Any] = _plain(self)

@@ -9,7 +9,8 @@ from fontTools.ttLib import TTFont
 
 import deepfont
 from deepfont import FontIdentifier
-from deepfont.brand import judge
+from deepfont.brand.definition import choose_brand
+from deepfont.brand.judging import judge
 from deepfont.catalog.namesakes import join_catalogs
 from deepfont.catalog.sources import read_sources
 from deepfont.catalog.store import Catalog
@@ -58,7 +59,7 @@ def test_the_built_in_family_keeps_its_facts_and_is_off_brand(catalog, draw):
     assert facts(font)[:3] == ("Roboto (built-in)", *known_families()["Roboto"][:2])
     assert "Heebo" in font.matches[0].same_design
     assert "Roboto" not in identifier.families["Heebo"].twins
-    assert judge(font, identifier.own_families) == "off-brand"
+    assert judge(font, choose_brand(identifier.engine.designs)).status == "off-brand"
 
 
 def test_a_weight_that_the_built_in_family_lacks_still_joins_it(font_folder, tmp_path):

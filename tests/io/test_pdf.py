@@ -137,14 +137,14 @@ def brand(font_folder, tmp_path_factory):
         ("Roboto,Bold", "on-brand", 0),
         ("RobotoSlab-Bold", "off-brand", 3),
         ("CIDFont+F1", "off-brand", 3),
-        ("Wingdings-Regular", "unsure", 0),
+        ("Wingdings-Regular", "unsure", 4),
     ],
 )
 def test_check_judges_a_missing_font_by_its_name(run, brand, tmp_path, font, status, exit_code):
     (path := tmp_path / "a.pdf").write_bytes(make_pdf(font=font))
     result = run("check", path, "--catalog", brand, "--plot", tmp_path / "plot.png")
     assert result.exit_code == exit_code
-    assert [status, font] in [line.split()[:2] for line in result.stdout.splitlines()]
+    assert (f"{font} (not embedded)" in result.stdout) == (status != "on-brand")
     record = json.loads(run("check", path, "--catalog", brand, "--jsonl").stdout)
     assert record["missing_font_statuses"] == {font: status}
     assert [entry["status"] for entry in record["fonts"]] == [status]

@@ -1,7 +1,6 @@
 """`deepfont identify`."""
 
 import re
-import sys
 from collections.abc import Iterable
 from importlib.util import find_spec
 from itertools import pairwise
@@ -21,10 +20,9 @@ from deepfont.cli.common import (
     with_builtin_option,
 )
 from deepfont.cli.inputs import input_options, make_tasks
-from deepfont.cli.running import Errors, identified, plotting
+from deepfont.cli.running import Errors, choose_format, identified, plotting, print_text
 from deepfont.report.outputs import TEXT_FORMATS, check_output, write_output
 from deepfont.report.progress import say
-from deepfont.report.text import printable
 from deepfont.results import Result
 
 RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[\w.:\[\]-]+:\d+")
@@ -78,7 +76,7 @@ def identify(
 
     Exits with 1 if an input could not be read; the others are still done.
     """
-    kind = _format([name for name in TEXT_FORMATS if options.pop(name)], output)
+    kind = choose_format({name: options.pop(name) for name in TEXT_FORMATS}, output, "parquet")
     if ray and plot:
         raise click.UsageError("--plot does not work with --ray.")
     with extra("ray"):
@@ -108,24 +106,10 @@ def identify(
     raise SystemExit(int(journal.has_errors))
 
 
-def _format(flags: list[str], output: Path | None) -> str:
-    if len(flags) > 1:
-        raise click.UsageError("Choose one of --json, --jsonl, --csv and --hocr.")
-    if flags or not output:
-        return flags[0] if flags else "table"
-    if (kind := output.suffix[1:].lower()) not in (*TEXT_FORMATS, "parquet"):
-        raise click.UsageError("End the output's name in .json, .jsonl, .csv, .hocr or .parquet.")
-    return kind
-
-
 def _print(results: Iterable[Result], kind: str) -> None:
     if kind == "table":
         from deepfont.report.terminal import print_tables
 
         print_tables(results)
-        return
-    for text in TEXT_FORMATS[kind](result.to_dict() for result in results):
-        if sys.stdout.isatty():  # CSV keeps a path's control characters.
-            text = "\n".join(map(printable, text.split("\n")))
-        sys.stdout.buffer.write(text.encode())
-        sys.stdout.buffer.flush()
+    else:
+        print_text(TEXT_FORMATS[kind](result.to_dict() for result in results))

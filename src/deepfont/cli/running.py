@@ -1,4 +1,4 @@
-"""What a command shows while its batch runs: progress, plots and errors."""
+"""What a command shows while its batch runs: records, progress, plots and errors."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,40 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import click
+
 from deepfont.batch.tasks import Task
 from deepfont.report.progress import progress_bars, say
+from deepfont.report.text import printable
 from deepfont.results import Result
 
 if TYPE_CHECKING:
     from deepfont.batch.job import Job
     from deepfont.report.plot_files import Marks
+
+
+def choose_format(flags: dict[str, bool], output: Path | None, files_only: str) -> str:
+    """Return the format that a flag or the output's name asks for, or else "table".
+
+    `files_only` is one more format, which has no flag.
+    """
+    names = sorted(flags)
+    if sum(flags.values()) > 1:
+        raise click.UsageError(f"Choose one of --{', --'.join(names[:-1])} and --{names[-1]}.")
+    if any(flags.values()) or not output:
+        return next(filter(flags.get, flags), "table")
+    if (kind := output.suffix[1:].lower()) not in (*names, files_only):
+        raise click.UsageError(f"End the output's name in .{', .'.join(names)} or .{files_only}.")
+    return kind
+
+
+def print_text(pieces: Iterable[str]) -> None:
+    """Print each piece of a report in UTF-8, as soon as it comes."""
+    for text in pieces:
+        if sys.stdout.isatty():  # CSV keeps a path's control characters.
+            text = "\n".join(map(printable, text.split("\n")))
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from deepfont.fonts.faces import Face
 from deepfont.fonts.families import known_families
 from deepfont.fonts.pdf_names import face_from_pdf_name
-from deepfont.results import Font, Line, Match, Result
+from deepfont.results import Font, Line, Match
 
 BOLD = 600  # This is the least weight that counts as bold.
 
@@ -53,12 +53,6 @@ def free_alternatives(font: Font) -> dict[str, tuple[str, ...]]:
     if best := best_match(font):
         found[best.family] = best.free_alternatives
     return {family: names for family, names in found.items() if names}
-
-
-def missing_without_runs(result: Result) -> list[str]:
-    """Return the fonts that a PDF does not embed and that have no runs, as in older records."""
-    listed = {font.missing_name for font in result.fonts}
-    return [name for name in result.missing_fonts if name not in listed]
 
 
 def longest(lines: Sequence[Line]) -> Line:

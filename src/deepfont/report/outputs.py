@@ -1,18 +1,30 @@
 """Writing records to a file in any format, and recognizing the files that were written so."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from deepfont.errors import DataError
 from deepfont.files import check_replaceable, replacing, same_place
 from deepfont.report.hocr import as_hocr
-from deepfont.report.records import CSV_HEADS, PAGE_COLUMNS, Record, as_csv, as_json, as_jsonl
+from deepfont.report.records import (
+    CHECK_HEADS,
+    CSV_HEADS,
+    PAGE_COLUMNS,
+    Record,
+    as_csv,
+    as_json,
+    as_jsonl,
+)
 
 TEXT_FORMATS = {"json": as_json, "jsonl": as_jsonl, "csv": as_csv, "hocr": as_hocr}
 HEAD_BYTES = 32_768  # This holds the longest path, even if each of its bytes is escaped.
 JSON_START = re.compile(r'\[?\s*\{\s*"path": "(\\.|[^"\\])*",\s*"page": \d+,.*"fonts": \[', re.S)
 HOCR_SIGNATURE = '<meta name="ocr-system" content="deepfont'
+HTML_START = (
+    '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta name="generator" content="deepfont">\n'
+)
 
 
 def check_output(path: Path, kind: str, inputs: Iterable[str] = ()) -> None:
@@ -24,15 +36,29 @@ def check_output(path: Path, kind: str, inputs: Iterable[str] = ()) -> None:
 
 def write_output(records: Iterable[Record], kind: str, path: Path) -> None:
     """Write the records atomically, as Parquet or in one of the text formats."""
-    check_output(path, kind)  # A file may have appeared there during a long run.
-    with replacing(path) as draft:
-        if kind == "parquet":
-            from deepfont.report.parquet import write_parquet
+    if kind != "parquet":
+        write_text(TEXT_FORMATS[kind](records), path)
+        return
+    from deepfont.report.parquet import write_parquet
 
-            write_parquet(records, draft)
-        else:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                file.writelines(TEXT_FORMATS[kind](records))
+    with _replacing_output(path, kind) as draft:
+        write_parquet(records, draft)
+
+
+def write_text(pieces: Iterable[str], path: Path) -> None:
+    """Write a report in any of the text formats atomically."""
+    with (
+        _replacing_output(path, "text") as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
+        file.writelines(pieces)
+
+
+@contextmanager
+def _replacing_output(path: Path, kind: str) -> Iterator[Path]:
+    with replacing(path) as draft:
+        yield draft
+        check_output(path, kind)  # A file may have appeared there during a long run.
 
 
 def _is_text_output(path: Path) -> bool:
@@ -42,7 +68,8 @@ def _is_text_output(path: Path) -> bool:
     # A table to which someone has added a column is theirs.
     is_table = {*PAGE_COLUMNS, "verdict", "family"} <= columns <= set(CSV_HEADS)
     is_hocr = head.startswith("<?xml") and HOCR_SIGNATURE in head
-    return is_table or is_hocr or bool(JSON_START.match(head))
+    is_check = columns == set(CHECK_HEADS) or head.startswith(HTML_START)
+    return is_table or is_hocr or is_check or bool(JSON_START.match(head))
 
 
 def _is_parquet_output(path: Path) -> bool:

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deepfont.imaging.pixels import Floats, Pixels, resize
 from deepfont.report.labels import Label
-from deepfont.report.names import free_alternatives, matched_name, missing_without_runs
+from deepfont.report.names import free_alternatives, matched_name
 from deepfont.report.text import shortened
 from deepfont.results import Font, Line, Result
 
@@ -30,7 +30,7 @@ def font_marks(result: Result) -> list[Mark]:
     """Give each font a color and a name."""
     return [
         Mark(_caption(font), color, font.lines) for font, color in zip(result.fonts, cycle(COLORS))
-    ] + [Mark(f"{name}: not embedded", INK) for name in missing_without_runs(result)]
+    ] + [Mark(f"{name}: not embedded", INK) for name in result.missing_without_runs]
 
 
 def draw_plot(pixels: Pixels, marks: list[Mark]) -> Image.Image:

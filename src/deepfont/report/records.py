@@ -27,6 +27,7 @@ CSV_HEADS = (
     *NAME_COLUMNS,
     *("embedded_name", "license", "free_alternatives", "underline", "strikethrough"),
 )
+CHECK_HEADS = *PAGE_COLUMNS, "file_status", "status", "font", "reason", "text", *BOX_COLUMNS
 # Apostrophes before a formula count too, so that the one that we add can always be taken off again.
 FORMULA = re.compile(r"['\s]*[=+@-]")
 

@@ -1,0 +1,1 @@
+"""Checking that text is set in a brand's fonts."""
