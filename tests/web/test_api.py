@@ -9,16 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 from fontTools.ttLib import TTFont
+from PIL import Image
 
-import deepfont
 from deepfont.web import guard
-from deepfont.web.library import Library
-
-
-@pytest.fixture
-def client(url):
-    with httpx.Client(base_url=url, trust_env=False, timeout=30) as client:
-        yield client
 
 
 @pytest.fixture(scope="module")
@@ -136,16 +129,29 @@ def test_explain_says_which_letters_agree(client, article, png):
     assert (own >= 16, other) == (True, 0)
 
 
-def test_an_indexed_font_is_previewed_only_while_its_file_is_unchanged(
-    start, font_folder, registry
-):
-    folder = font_folder("cmtt10")
-    deepfont.index(folder, folder / "own")
-    with httpx.Client(base_url=start(Library(catalog=folder / "own")), trust_env=False) as client:
-        font = TTFont(io.BytesIO(client.get("/v1/preview?face=cmtt10 Regular").content))
-        assert ord("g") in font.getBestCmap()
-        (folder / "cmtt10.ttf").write_text("something private")
-        assert client.get("/v1/preview?face=cmtt10 Regular").status_code == 204
+def test_explain_leaves_out_the_neighbors_of_a_tilted_line(client, article):
+    article[0].rotate(8, Image.Resampling.BICUBIC, True, fillcolor="white").save(
+        file := io.BytesIO(), "PNG"
+    )
+    image = {"image": file.getvalue()}
+    fonts = client.post("/v1/identify", files=image).json()["fonts"]
+    (line,) = next(font for font in fonts if font["matches"][0]["weight"] == 900)["lines"]
+    query = {"box": "0,0,900,400", "polygon": ",".join(str(n) for p in line["polygon"] for n in p)}
+    answer = client.post("/v1/explain", params=query, files=image, data={"face": "Roboto Black"})
+    assert "".join(letter["text"] for letter in answer.json()["letters"]) == "Harborlightsreturn"
+    query["polygon"] = "1,2,3"
+    answer = client.post("/v1/explain", params=query, files=image, data={"face": "Roboto Black"})
+    assert "a polygon is" in answer.json()["error"]
+
+
+@pytest.mark.parametrize(("tag", "kept"), [("hmtx", 0), ("name", 0), ("head", 0), ("glyf", 0.7)])
+def test_a_font_with_zeros_for_a_table_is_refused(client, fonts, tag, kept):
+    data = bytearray(fonts["Caladea-Regular"].read_bytes())
+    table = TTFont(io.BytesIO(data)).reader.tables[tag]
+    start, end = table.offset + round(kept * table.length), table.offset + table.length
+    data[start:end] = bytes(end - start)
+    answer = client.post("/v1/fonts", files={"font": ("a.ttf", bytes(data))})
+    assert answer.json()["error"] == f"a.ttf: the file is damaged: zeros replace its '{tag}' table"
 
 
 def test_the_command_prints_its_address_and_refuses_a_taken_port(run):

@@ -1,5 +1,6 @@
 """Text to positioned glyphs, by HarfBuzz: kerning, ligatures and contextual forms."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,10 +52,10 @@ class Typeface:
         """Open a face's file. See `read_font` for `cache`."""
         return cls(read_font(file.path, cache), file.index, file.axes)
 
-    def static_latin(self) -> bytes:
-        """Return this face's Latin letters as a plain font file, as a browser can load it."""
+    def static(self, characters: Iterable[int]) -> bytes:
+        """Return some code points of this face as a plain font file, which a browser can load."""
         plan = hb.SubsetInput()
-        plan.unicode_set.update(hb.Set({*range(0x20, 0x250), *range(0x2010, 0x20B0)}))
+        plan.unicode_set.update(hb.Set(set(characters)))
         face = self.font.face
         for axis, value in zip(face.axis_infos, self.font.get_var_coords_design(), strict=False):
             plan.pin_axis_location(face, axis.tag, value)

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from deepfont.errors import DeepFontError, DownloadError
 from deepfont.fonts.registry import NotInRegistryError
-from deepfont.web.api import router
+from deepfont.web import api, font_api
 from deepfont.web.guard import Guard, refusal
 from deepfont.web.library import Library
 
@@ -27,7 +27,8 @@ def create_app(library: Library) -> FastAPI:
     """Make the application. FastAPI's own pages of documentation would load from a CDN."""
     app = FastAPI(title="deepfont", version=version("deepfont"), docs_url=None, redoc_url=None)
     app.state.library = library
-    app.include_router(router)
+    app.include_router(api.router)
+    app.include_router(font_api.router)
     app.add_middleware(Guard)
     for kind in (DeepFontError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _refuse)

@@ -1,6 +1,6 @@
 """The API's answers, other than the public result types."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,40 @@ class AddedFonts:
 
     faces: list[str]
     skipped: list[str]
+    progress: tuple[int, int] | None = None
+    """While an upload is being indexed, how many of its faces are done, and how many it has."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pages:
+    """How many pages a file has."""
+
+    pages: int
+
+
+@dataclass(frozen=True, slots=True)
+class Subset:
+    """One file of a preview, with the first and last code point of each range that it has."""
+
+    name: str
+    ranges: list[tuple[int, int]]
+
+
+@dataclass(frozen=True, slots=True)
+class FaceFacts:
+    """How to use a face, and how to show it."""
+
+    css: str
+    note: str
+    """Says what the preview shows if it is not the face itself, or why there is none."""
+    subsets: list[Subset] = field(default_factory=list)
+    """Empty if no file is here."""
+    exact: bool = False
+    """Whether the subsets have the face's own letters."""
+    download: str | None = None
+    """The family to download for a preview, unless it is here or there is none."""
+    install: str | None = None
+    """The family that `deepfont get` can fetch for this face."""
 
 
 @dataclass(frozen=True, slots=True)

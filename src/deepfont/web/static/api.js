@@ -1,8 +1,12 @@
 // Calls to the server. A refusal becomes an Error whose message is the cause.
 
-async function call(path, query = {}, options = {}) {
+function address(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null);
-  const response = await fetch(`/v1/${path}?${new URLSearchParams(given)}`, options).catch(() => {
+  return `/v1/${path}?${new URLSearchParams(given)}`;
+}
+
+async function call(url, options = {}) {
+  const response = await fetch(url, options).catch(() => {
     throw new Error("deepfont is not answering. Is it still running?");
   });
   if (!response.ok) {
@@ -12,26 +16,30 @@ async function call(path, query = {}, options = {}) {
   return response;
 }
 
-function upload(path, query, fields) {
+function upload(url, fields, signal) {
   const body = new FormData();
   for (const [name, values] of Object.entries(fields)) {
     for (const value of [values].flat()) body.append(name, value);
   }
-  return call(path, query, { method: "POST", body });
+  return call(url, { method: "POST", body, signal });
 }
 
 const json = (response) => response.json();
+const blob = (response) => response.blob();
 
-export const identify = (image, page, box) => upload("identify", { page, box }, { image }).then(json);
-export const pageImage = (image, page) => upload("page", { page }, { image }).then((r) => r.blob());
-export const explain = (image, page, box, face) => upload("explain", { page, box }, { image, face }).then(json);
-export const similar = (font) => call("similar", { font }).then(json);
-export const addedFonts = () => call("fonts").then(json);
-export const addFonts = (font) => upload("fonts", {}, { font }).then(json);
-export const forgetFonts = () => call("fonts", {}, { method: "DELETE" });
-export const fontFile = (face) => call("preview", { face }).then((r) => r.arrayBuffer());
+export const example = (name) => call(`/static/examples/${name}`).then(blob);
+export const countPages = (image) => upload(address("pages"), { image }).then(json);
+export const pageImage = (image, page, signal) => upload(address("page", { page }), { image }, signal).then(blob);
+export const identify = (image, query, signal) => upload(address("identify", query), { image }, signal).then(json);
+export const explain = (image, query, face) => upload(address("explain", query), { image, face }).then(json);
+export const similar = (query) => call(address("similar", query)).then(json);
+export const addedFonts = () => call(address("fonts")).then(json);
+export const addFonts = (font) => upload(address("fonts"), { font }).then(json);
+export const forgetFonts = () => call(address("fonts"), { method: "DELETE" });
+export const faceFacts = (face) => call(address("face", { face })).then(json);
+export const previewAddress = (face, subset) => address("preview", { face, subset });
 export const download = (family) =>
-  call("downloads", {}, {
+  call(address("downloads"), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ family }),

@@ -8,17 +8,16 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
-export const faceName = (face) => [face.family, face.style].filter(Boolean).join(" ");
+export const hint = (...text) => element("p", { className: "hint" }, ...text);
 
-export const isLatin = (font) => [null, "latin"].includes(font.lines[0].script);
-
-// What a font's button and its lines' tooltips call it.
-export function fontLabel(font) {
-  if (!isLatin(font)) return "Another script";
-  return `${font.verdict === "closest" ? "Like " : ""}${faceName(font.matches[0])}`;
+// Shows the text in an element, or hides the element if there is none.
+export function say(id, text) {
+  Object.assign(byId(id), { hidden: !text, textContent: text || "" });
 }
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 // The plot's colors, which show on most pictures.
 const MARKS = ["#d6246e", "#1f6fd6", "#0b8a5b", "#c25e00", "#7b3fd1", "#00808f", "#8a6d00", "#555a66"];

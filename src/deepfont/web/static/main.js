@@ -1,102 +1,72 @@
-// Taking in files, and asking the server about them.
+// The ways in which files arrive: chosen, pasted, dropped, or as an example.
 
 import * as api from "./api.js";
 import { byId, count } from "./dom.js";
-import { forgetPreviews, showSampleText } from "./previews.js";
-import { showResult } from "./results.js";
-import { clearPicture, onRegion, showPicture } from "./stage.js";
+import { clearErrors, showError, withProgress } from "./notices.js";
+import { addFonts } from "./own.js";
+import { showDocuments, showAgain } from "./views.js";
 
 const FONT_FILE = /\.(ttf|otf|ttc|otc|woff2?)$/i;
+const LARGEST_FILE = 64_000_000; // The server refuses more bytes, so they are not read into memory.
 const { body, documentElement: root } = document;
-let shown = null; // the file, page and region on display
-let latest = 0; // an answer to an earlier request is dropped
+let latest = 0; // Pictures that are still being opened give way to later ones.
 
-function showError(message) {
-  Object.assign(byId("error"), { hidden: !message, textContent: message ?? "" });
+// A browser reads a chosen file from the disk at each use. This copy outlasts a move of the file.
+async function readOnce(file) {
+  if (file.size > LARGEST_FILE) throw new Error(`it is too large: the limit is ${LARGEST_FILE / 1e6} MB`);
+  const data = await file.arrayBuffer().catch(() => {
+    throw new Error("it is a folder, or it has been moved or changed");
+  });
+  return new File([data], file.name);
 }
 
-async function look(file, page = 1, region = null) {
-  const [request, before] = [++latest, shown?.status];
-  const samePage = shown?.file === file && shown.page === page;
-  showError(null);
-  body.dataset.state = "loading";
-  byId("status").textContent = "Reading the letters…";
-  try {
-    const [result, image] = await Promise.all([api.identify(file, page, region), samePage || api.pageImage(file, page)]);
-    if (request !== latest) return;
-    if (!samePage) await showPicture(image);
-    body.dataset.state = "done";
-    showResult(file, result, region);
-    showCaption(file, result, region);
-    shown = { file, page, region, status: byId("status").textContent };
-  } catch (error) {
-    if (request !== latest) return;
-    showError(`${file.name} could not be read: ${error.message}`);
-    byId("status").textContent = before ?? "";
-    body.dataset.state = shown ? "done" : "empty";
-    if (!shown) clearPicture();
+async function openDocument(chosen) {
+  const file = await readOnce(chosen);
+  return { file, ...(await api.countPages(file)) };
+}
+
+// Returns what `open` makes of each file, and reports those for which it fails.
+async function openEach(files, open) {
+  const opened = [];
+  for (const file of files) {
+    try {
+      opened.push(await open(file));
+    } catch (error) {
+      showError(`${file.name} could not be read: ${error.message}`);
+    }
   }
+  return opened;
 }
 
-function showCaption(file, { page, pages, embedded_fonts: embedded }, region) {
-  byId("name").textContent = byId("picture").alt = file.name;
-  byId("pager").hidden = pages === 1;
-  byId("page").textContent = `Page ${page} of ${pages}`;
-  byId("previous").disabled = page === 1;
-  byId("next").disabled = page === pages;
-  byId("whole").hidden = !region;
-  byId("embedded").hidden = !embedded.length;
-  byId("embedded").textContent = `The PDF itself names these fonts: ${embedded.join(", ")}`;
+async function take(files, isFont = (file) => FONT_FILE.test(file.name)) {
+  if (!files.length) return;
+  clearErrors();
+  const pictures = files.filter((file) => !isFont(file));
+  const turn = pictures.length ? ++latest : null;
+  const fonts = await openEach(files.filter(isFont), readOnce);
+  const documents = await withProgress(`Opening ${count(files.length, "file")}…`, () => openEach(pictures, openDocument));
+  const added = fonts.length && (await addFonts(fonts));
+  if (documents.length && turn === latest) showDocuments(documents);
+  else if (added) showAgain();
 }
 
-function showOwn({ faces, skipped }) {
-  byId("own").hidden = !faces.length;
-  const names = faces.slice(0, 4).join(", ") + (faces.length > 4 ? " and more" : "");
-  byId("own-text").textContent = `Also matching ${count(faces.length, "face")} of yours: ${names}.`;
-  if (skipped.length) showError(`Skipped ${skipped.join("; ")}`);
-}
-
-async function changeFonts(change) {
-  showError(null);
-  try {
-    const own = await change;
-    forgetPreviews();
-    if (shown) await look(shown.file, shown.page, shown.region);
-    showOwn(own);
-  } catch (error) {
-    showError(`No font was added: ${error.message}`);
-  }
-}
-
-async function take(files) {
-  const fonts = [...files].filter((file) => FONT_FILE.test(file.name));
-  const image = [...files].find((file) => !fonts.includes(file));
-  if (fonts.length) await changeFonts(api.addFonts(fonts));
-  if (image) await look(image);
-}
-
-function onChosen(input, use) {
+function onChosen(input, isFont) {
   input.onchange = () => {
-    if (input.files.length) use([...input.files]);
+    take([...input.files], isFont);
     input.value = "";
   };
 }
 
-onChosen(byId("image-file"), take);
-onChosen(byId("font-files"), (files) => changeFonts(api.addFonts(files)));
+onChosen(byId("image-file"));
+onChosen(byId("font-files"), () => true);
 byId("open").onclick = byId("open-again").onclick = () => byId("image-file").click();
 byId("open-fonts").onclick = () => byId("font-files").click();
-byId("forget").onclick = () => changeFonts(api.forgetFonts().then(api.addedFonts));
-byId("previous").onclick = () => look(shown.file, shown.page - 1);
-byId("next").onclick = () => look(shown.file, shown.page + 1);
-byId("whole").onclick = () => look(shown.file, shown.page);
-byId("sample").addEventListener("input", showSampleText);
-onRegion((region) => shown && look(shown.file, shown.page, region));
 
 for (const button of document.querySelectorAll("[data-example]")) {
   button.onclick = async () => {
-    const name = button.dataset.example;
-    look(new File([await (await fetch(`/static/examples/${name}`)).blob()], name));
+    clearErrors();
+    const { example: name } = button.dataset;
+    take(await openEach([{ name }], async () => new File([await api.example(name)], name)));
   };
 }
 
@@ -104,12 +74,9 @@ for (const button of document.querySelectorAll("[data-example]")) {
 // picture of the text along with it, which must not replace the image.
 const isForField = (event, data) => event.target instanceof HTMLInputElement && data.types.includes("text/plain");
 
-// These are listeners because a handler such as `onkeydown` cancels its event by returning false.
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && shown?.region) byId("whole").click();
-});
+// These are listeners because a handler such as `onpaste` cancels its event by returning false.
 document.addEventListener("paste", (event) => {
-  if (!isForField(event, event.clipboardData)) take(event.clipboardData.files);
+  if (!isForField(event, event.clipboardData)) take([...event.clipboardData.files]);
 });
 document.addEventListener("dragover", (event) => {
   const hasFiles = event.dataTransfer.types.includes("Files");
@@ -121,9 +88,11 @@ document.addEventListener("dragleave", (event) => {
 });
 document.addEventListener("drop", (event) => {
   body.classList.remove("dropping");
-  if (!event.dataTransfer.files.length && isForField(event, event.dataTransfer)) return;
+  const files = [...event.dataTransfer.files];
+  if (!files.length && isForField(event, event.dataTransfer)) return;
   event.preventDefault();
-  take(event.dataTransfer.files);
+  if (files.length) take(files);
+  else showError("That was a link or some text. Save the picture or copy it, and then drop or paste it here.");
 });
 
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
@@ -131,5 +100,3 @@ byId("theme").onclick = () => {
   const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.theme = root.dataset.theme = dark ? "light" : "dark";
 };
-
-api.addedFonts().then(showOwn, (error) => showError(error.message));

@@ -1,15 +1,20 @@
-// A card for each match, with its preview, its facts, and the drawers under it.
+// A card for each match, with its preview, its facts, and the drawer under it.
 
 import * as api from "./api.js";
-import { byId, element, faceName } from "./dom.js";
+import { byId, element, hint } from "./dom.js";
+import { faceName } from "./names.js";
 import { loadFace, showPreview } from "./previews.js";
 
-// `explanation` returns a promise of the selected line's letters, compared with all the matches.
-export function showMatches(font, explanation) {
-  const cards = font.matches.map((match, number) => card(match, () => why(match, number, explanation)));
-  byId("matches").className = font.verdict;
-  byId("matches").replaceChildren(...cards);
+// `explain` takes the number of a match, and returns a promise of its drawer's content.
+export function showMatches(font, explain) {
+  byId("matches").className = font.verdict ?? "";
+  byId("matches").replaceChildren(...font.matches.map((match, number) => card(match, () => explain(number))));
 }
+
+// An open "Why?" gains the face's own letters once they have been downloaded.
+document.addEventListener("previewschange", () => {
+  for (const button of document.querySelectorAll(".why[aria-expanded=true]")) button.dispatchEvent(new Event("refill"));
+});
 
 function card(match, why) {
   const made = byId("match").content.firstElementChild.cloneNode(true);
@@ -21,85 +26,65 @@ function card(match, why) {
   if (/^https?:\/\//i.test(match.url ?? "")) part("home").href = match.url;
   else part("home").remove();
   showPreview(part("preview"), match);
+  loadFace(match).then(({ install }) => (part("install").hidden = !install), () => {}); // The preview reports it.
 
   const drawer = part("drawer");
   let opened = null;
-  async function toggle(button, fill) {
-    opened = opened === button ? null : button;
+  function press(button) {
+    opened = button;
     for (const other of [part("why"), part("similar")]) other.ariaExpanded = other === opened;
-    drawer.hidden = !opened;
-    if (!opened) return;
-    drawer.replaceChildren(hint("One moment…"));
-    const content = await fill().catch((error) => [hint(`That did not work: ${error.message}`)]);
-    if (opened === button) drawer.replaceChildren(...content);
   }
-  part("why").onclick = () => toggle(part("why"), why);
-  part("similar").onclick = () => toggle(part("similar"), () => similar(match));
-  part("copy").onclick = () => {
-    opened = null;
-    toggle(part("copy"), () => copy(css(match)));
-  };
+  async function open(button, fill) {
+    press(button);
+    drawer.hidden = !button;
+    drawer.replaceChildren(hint("One moment…"));
+    try {
+      const content = button && (await fill());
+      if (button && opened === button) drawer.replaceChildren(...content);
+    } catch (error) {
+      if (opened !== button) return;
+      drawer.replaceChildren(element("p", { className: "failure" }, `That did not work: ${error.message}`));
+      press(null); // The next click tries again.
+    }
+  }
+  for (const [button, fill] of [[part("why"), why], [part("similar"), () => similar(match)]]) {
+    button.onclick = () => open(opened === button ? null : button, fill);
+    button.addEventListener("refill", () => open(button, fill));
+  }
+  part("copy").onclick = () => open(part("copy"), async () => copy((await loadFace(match)).css, ""));
+  part("install").onclick = () => open(part("install"), async () => {
+    const { install } = await loadFace(match);
+    return copy(`deepfont get "${install}" --install`, ` Run it in a terminal to install ${install}.`);
+  });
   return made;
 }
-
-const hint = (text) => element("p", { className: "hint", role: "status" }, text);
 
 function percent(probability) {
   if (probability > 0.99) return "over 99%";
   return probability < 0.01 ? "under 1%" : `${Math.round(100 * probability)}%`;
 }
 
-function facts({ license, stands_in_for: originals, same_design: twins }) {
+function facts({ license, free_alternatives: alternatives, stands_in_for: originals, same_design: twins }) {
   return [
-    license ?? "License unknown",
+    license === "proprietary" ? "Commercial" : (license ?? "License unknown"),
+    alternatives.length && `Free alternatives: ${alternatives.join(", ")}`,
     originals.length && `Stands in for ${originals.join(", ")}`,
     twins.length && `Same letters as ${twins.slice(0, 3).join(", ")}${twins.length > 3 ? " and others" : ""}`,
   ].filter(Boolean).join(" · ");
 }
 
-function css({ family, style, weight, italic }) {
-  const quoted = family.replace(/["\\<\p{Cc}]/gu, (c) => `\\${c.codePointAt(0).toString(16)} `);
-  const [, degree, width] = /\b(Ultra|Extra|Semi)?(Condensed|Expanded)\b/.exec(style) ?? [];
-  const [, size] = /\b(\d+)pt\b/.exec(style) ?? [];
-  return [
-    `font-family: "${quoted}";`,
-    `font-weight: ${weight ?? 400};`,
-    `font-style: ${italic ? "italic" : "normal"};`,
-    width && `font-stretch: ${degree ? `${degree}-` : ""}${width};`.toLowerCase(),
-    size && `font-variation-settings: "opsz" ${size};`,
-  ].filter(Boolean).join("\n");
-}
-
-async function copy(text) {
+async function copy(text, advice) {
   const done = await navigator.clipboard.writeText(text).then(() => true, () => false);
-  return [element("pre", {}, text), hint(done ? "Copied." : "Select this text to copy it.")];
+  return [element("pre", {}, text), hint(done ? "Copied." : "Select this text to copy it.", advice)];
 }
 
 async function similar(match) {
-  const rows = (await api.similar(faceName(match))).map((other) => {
+  const others = await api.similar({ font: faceName(match), open_only: byId("open-only").checked });
+  const rows = others.map((other) => {
     const preview = element("div", { className: "preview" });
     showPreview(preview, other);
     const style = element("span", { className: "style" }, ` ${other.style} · ${facts(other)}`);
     return element("li", {}, element("p", {}, element("strong", {}, other.family), style), preview);
   });
   return [element("ul", {}, ...rows)];
-}
-
-async function why(match, number, explanation) {
-  const [{ image, letters }, family] = await Promise.all([explanation(), loadFace(match)]);
-  const line = element("img", { src: image });
-  await line.decode();
-  const items = letters.map(({ text, start, end, similarity, agrees }) => {
-    const canvas = element("canvas", { width: Math.ceil((end - start) * line.width), height: line.height });
-    canvas.getContext("2d").drawImage(line, -start * line.width, 0);
-    const own = element("span", { className: "own" }, family ? text : "");
-    own.style.fontFamily = family ?? "";
-    const title = `${text} ${agrees[number] ? "agrees" : "differs"}: similarity ${similarity[number].toFixed(2)}`;
-    const properties = { className: agrees[number] ? "" : "differs", title, ariaLabel: title };
-    return element("li", properties, canvas, own, agrees[number] ? "✓" : "✕");
-  });
-  const differing = letters.filter((letter) => !letter.agrees[number]).map((letter) => letter.text);
-  const summary = `${letters.length - differing.length} of ${letters.length} letters agree with ${match.family}.`;
-  const others = differing.length ? ` These differ: ${[...new Set(differing)].join(" ")}` : "";
-  return [hint(summary + others), element("ul", { className: "letters" }, ...items)];
 }

@@ -1,50 +1,102 @@
-// Setting the sample text in a face, if its file is on this computer or once it is downloaded.
+// Setting the sample text in a face, or saying why that cannot be done and what would help.
 
 import * as api from "./api.js";
-import { byId, element, faceName } from "./dom.js";
+import { byId, element, hint } from "./dom.js";
+import { faceName } from "./names.js";
+import { withProgress } from "./notices.js";
+import { sampleText } from "./sample.js";
 
-const loaded = new Map(); // face name -> promise of a CSS family, or of null
+const loaded = new Map(); // For a face's name, a promise of its facts and its family on this page.
+const downloads = new Map(); // For a family's name, { error }, or {} while it is being fetched.
+const faces = new WeakMap(); // For each place that shows a preview, its face.
 let serial = 0;
 
-export const forgetPreviews = () => loaded.clear();
-
+// Returns the server's facts on a face, with its CSS `family` here and a test of which letters it `has`.
 export function loadFace(face) {
   const name = faceName(face);
-  if (!loaded.has(name)) loaded.set(name, fetchFace(name).catch(() => null));
+  if (!loaded.has(name)) {
+    loaded.set(name, api.faceFacts(name).then((facts) => declare(name, facts)));
+    loaded.get(name).catch(() => loaded.delete(name));
+  }
   return loaded.get(name);
 }
 
-async function fetchFace(name) {
-  const data = await api.fontFile(name);
-  if (!data.byteLength) return null;
-  const font = await new FontFace(`preview-${serial++}`, data).load();
-  document.fonts.add(font);
-  return font.family;
-}
-
-export function showSampleText() {
-  for (const sample of document.querySelectorAll(".sample")) sample.textContent = byId("sample").value;
-}
-
-export async function showPreview(place, face) {
-  const family = await loadFace(face);
-  if (family) {
-    const sample = element("div", { className: "sample" }, byId("sample").value);
-    sample.style.fontFamily = family;
-    place.replaceChildren(sample);
-    return;
+// The browser fetches a subset only when some text needs it. Of two with a letter, it takes the later.
+function declare(name, facts) {
+  const family = `preview-${serial++}`;
+  for (const { name: subset, ranges } of facts.subsets.toReversed()) {
+    const unicodeRange = ranges.map(([first, last]) => `U+${first.toString(16)}-${last.toString(16)}`).join();
+    document.fonts.add(new FontFace(family, `url("${api.previewAddress(name, subset)}")`, { unicodeRange }));
   }
-  const button = element("button", { onclick: fetchIt }, `Download ${face.family} from Fontsource to preview it`);
-  place.replaceChildren(button);
+  const ranges = facts.subsets.flatMap((subset) => subset.ranges);
+  const has = (letter) => {
+    const code = letter.codePointAt(0);
+    return /[\s\p{DI}]/u.test(letter) || ranges.some(([first, last]) => first <= code && code <= last);
+  };
+  return { ...facts, family, has };
+}
 
-  async function fetchIt() {
-    Object.assign(button, { disabled: true, textContent: `Downloading ${face.family}…` });
-    try {
-      await api.download(face.family);
-      loaded.clear();
-      await showPreview(place, face);
-    } catch (error) {
-      Object.assign(button, { disabled: false, textContent: `No preview: ${error.message}` });
-    }
+export function showPreview(place, face) {
+  faces.set(place, face);
+  draw(place);
+}
+
+const drawAll = () => document.querySelectorAll(".preview").forEach(draw);
+byId("sample").addEventListener("input", drawAll);
+
+// Asks the server anew, after fonts were added, removed or downloaded.
+export function refreshPreviews() {
+  loaded.clear();
+  drawAll();
+  document.dispatchEvent(new Event("previewschange"));
+}
+
+async function draw(place) {
+  const turn = (place.dataset.turn = `${serial++}`);
+  const content = await loadFace(faces.get(place)).then(preview).catch((error) => [hint(`No preview: ${error.message}`)]);
+  if (place.dataset.turn !== turn) return;
+  const hadFocus = place.contains(document.activeElement);
+  place.replaceChildren(...content.filter(Boolean));
+  place.tabIndex = -1;
+  if (hadFocus) (place.querySelector("button") ?? place).focus({ preventScroll: true });
+}
+
+async function preview({ family, has, subsets, note, download }) {
+  if (!subsets.length) return [note && hint(note), ...downloadButton(download)];
+  const text = sampleText(has);
+  await document.fonts.load(`1em ${family}`, text).catch(() => {
+    throw new Error("the browser could not load the font's file.");
+  });
+  // The browser draws a letter that the font lacks in some other font, which must not pass for it.
+  const lacking = [...new Set(text)].filter((letter) => !has(letter));
+  const letters = [...text].map((letter) => (has(letter) ? letter : element("span", { className: "lacking" }, letter)));
+  const sample = element("div", { className: "sample", dir: "auto" }, ...letters);
+  sample.style.fontFamily = family;
+  sample.normalize();
+  if (!lacking.length) return [sample, note && hint(note)];
+  const cause = `The faint letters are not in this font's files: ${lacking.slice(0, 12).join(" ")}${lacking.length > 12 ? " …" : ""}`;
+  return [sample, note && hint(note), hint(cause), ...downloadButton(download)];
+}
+
+function downloadButton(family) {
+  if (!family) return [];
+  const state = downloads.get(family);
+  if (state && !state.error) {
+    return [element("button", { ariaDisabled: true }, `Downloading ${family}…`, element("progress"))];
+  }
+  const button = element("button", { onclick: () => fetchFamily(family) }, `Download ${family} from Fontsource to preview it`);
+  return [button, state && element("p", { className: "failure", role: "alert" }, `The download failed: ${state.error.message}`)];
+}
+
+async function fetchFamily(family) {
+  downloads.set(family, {});
+  drawAll();
+  try {
+    await withProgress(`Downloading ${family}…`, () => api.download(family));
+    downloads.delete(family);
+    refreshPreviews();
+  } catch (error) {
+    downloads.set(family, { error });
+    drawAll();
   }
 }

@@ -1,49 +1,65 @@
 // The fonts of one result, and the verdict on the one that is selected.
 
-import * as api from "./api.js";
-import { byId, count, element, faceName, fontLabel, isLatin, mark } from "./dom.js";
+import { drawCrop } from "./crop.js";
+import { byId, clamp, count, element, mark, say } from "./dom.js";
 import { showMatches } from "./matches.js";
-import { drawCrop, highlight, showLines } from "./stage.js";
+import { faceName, fontLabel, isNamed } from "./names.js";
+import { highlight, reveal, showOutlines } from "./outlines.js";
+import { suggestSample } from "./sample.js";
+import { explainer } from "./why.js";
+import { setPageSize } from "./zoom.js";
 
 const longest = (font) => font.lines.reduce((a, b) => (b.text.length > a.text.length ? b : a));
-let typed = false; // the user's own sample text outlasts a change of line
-byId("sample").addEventListener("input", () => (typed = byId("sample").value !== ""));
+
+export function clearResult() {
+  byId("found").hidden = true;
+  byId("matches").replaceChildren();
+  showOutlines({ fonts: [] });
+}
 
 export function showResult(file, result, region) {
-  const chips = result.fonts.map((font, number) =>
-    mark(element("button", { onclick: () => select(font, longest(font)) }, fontLabel(font)), number),
-  );
-  const total = result.fonts.length + result.missing_fonts.length;
-  const found = total ? count(total, "font") : "No text";
-  byId("status").textContent = `${found} ${region ? "in your box" : "found"}`;
+  const { fonts, missing_fonts: missing } = result;
+  const chips = fonts.map((font, number) => mark(element("button", { onclick: () => visit(font) }, fontLabel(font)), number));
+  const total = fonts.length + missing.length;
+  byId("status").textContent = `${total ? count(total, "font") : "No text"} ${region ? "in your box" : "found"}`;
   byId("fonts").replaceChildren(...chips);
-  const missing = result.missing_fonts.join(", ");
-  byId("missing").hidden = !missing;
-  byId("missing").textContent = `The PDF names these fonts but does not embed them, so their text is shown in a substitute and is not matched: ${missing}`;
-  byId("nothing").hidden = chips.length > 0 || missing !== "";
-  byId("detail").hidden = !chips.length;
-  showLines(result, region, select);
-  chips[0]?.click();
+  say("missing", missing.length && `The PDF names these fonts but does not embed them, so their text is shown in a substitute and is not matched: ${missing.join(", ")}`);
+  const others = region ? [] : result.embedded_fonts.filter((name) => !fonts.some((font) => font.embedded_name === name));
+  say("embedded", others.length && `The PDF ${others.length < result.embedded_fonts.length ? "also " : ""}embeds these fonts: ${others.join(", ")}`);
+  byId("found").hidden = false;
+  byId("nothing").hidden = total > 0;
+  byId("detail").hidden = !fonts.length;
+  setPageSize(result);
+  showOutlines(result, select);
+  if (fonts.length) visit(fonts[0]);
+  else byId("found").scrollIntoView({ block: "nearest" });
+
+  function visit(font) {
+    select(font, longest(font));
+    reveal(longest(font));
+  }
 
   function select(font, line) {
-    chips.forEach((chip, number) => (chip.ariaPressed = result.fonts[number] === font));
+    chips.forEach((chip, number) => (chip.ariaPressed = fonts[number] === font));
+    const chip = chips[fonts.indexOf(font)];
+    byId("fonts").scrollLeft = chip.offsetLeft - (byId("fonts").clientWidth - chip.offsetWidth) / 2;
     highlight(font, line);
-    byId("verdict").replaceChildren(...verdict(font), measures(line));
-    if (!typed) byId("sample").value = line.text || "Handgloves";
-    const em = drawCrop(byId("crop"), line);
-    byId("matches").style.setProperty("--sample-size", `${Math.min(Math.max(em, 20), 64)}px`);
-
-    const margin = (line.size_px ?? 0) / 8;
-    const box = line.box.map((edge, side) => edge + (side < 2 ? -margin : margin));
-    let letters = null;
-    const explanation = () => (letters ??= api.explain(file, result.page, box, font.matches.map(faceName)));
-    showMatches(isLatin(font) ? font : { matches: [] }, explanation);
+    byId("verdict").replaceChildren(...verdict(font), measures(line, result.dpi));
+    suggestSample(line);
+    byId("matches").style.setProperty("--sample-size", `${clamp(drawCrop(byId("crop"), line), 20, 64)}px`);
+    byId("sample-field").hidden = !isNamed(font);
+    showMatches(isNamed(font) ? font : { matches: [] }, explainer(file, result.page, font, line));
+    byId("verdict").scrollIntoView({ block: "nearest" });
   }
 }
 
 function verdict(font) {
-  if (!isLatin(font)) return ["These are not Latin letters, so their font cannot be named."];
-  const name = element("strong", {}, faceName(font.matches[0]));
+  const strong = (name) => element("strong", {}, name);
+  if (font.embedded_name) {
+    return ["The PDF calls this font ", strong(font.embedded_name), ". ", element("small", {}, shapesSuggest(font))];
+  }
+  if (!isNamed(font)) return ["No font in the catalog has this script, so this one cannot be named."];
+  const name = strong(faceName(font.matches[0]));
   return {
     confident: ["This is ", name, "."],
     likely: ["This is probably ", name, ", though other fonts could look like this."],
@@ -51,9 +67,24 @@ function verdict(font) {
   }[font.verdict];
 }
 
-function measures({ size_px: pixels, size_pt: points, color }) {
+function shapesSuggest(font) {
+  if (!isNamed(font)) return "No font in the catalog has its script.";
+  const name = faceName(font.matches[0]);
+  return {
+    confident: `Its letters match ${name}.`,
+    likely: `Its letters look like ${name}.`,
+    closest: `No font in the catalog fits its letters well. The nearest is ${name}.`,
+  }[font.verdict];
+}
+
+function measures({ size_px: pixels, size_pt: points, color, underline, strikethrough }, dpi) {
   const swatch = element("span", { className: "swatch" });
   swatch.style.background = color;
-  const size = points ? `${Math.round(points)} pt · ` : pixels ? `${Math.round(pixels)} px · ` : "";
-  return element("small", {}, size, swatch, ` ${color}`);
+  const facts = [
+    points && `${Math.round(points)} pt`,
+    pixels && `${Math.round(pixels)} px${points ? ` at ${Math.round(dpi)} dpi` : ""}`,
+    underline && "underlined",
+    strikethrough && "struck through",
+  ];
+  return element("small", { id: "measures" }, ...facts.filter(Boolean).map((fact) => `${fact} · `), swatch, ` ${color}`);
 }

@@ -1,0 +1,78 @@
+"""The CSS that selects a face."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import uharfbuzz as hb
+
+from deepfont.fonts.faces import Face, name_key
+from deepfont.fonts.families import BUILT_IN
+from deepfont.fonts.instances import WIDTH_NAMES
+from deepfont.fonts.name_records import read_name
+from deepfont.fonts.pdf_names import STYLE_WORD
+
+PLAIN_WORDS = re.compile(rf"\b({STYLE_WORD}|roman|[1-9][05]0)\b", re.IGNORECASE)
+WIDTH_WORDS = re.compile(r"(ultra|extra|semi)?(condensed|expanded)")
+OTHER_WIDTH_WORDS = {
+    "narrow": "condensed",
+    "compressed": "extracondensed",
+    "wide": "expanded",
+    "extended": "expanded",
+}
+PERCENTS = {name.lower(): percent for percent, name in WIDTH_NAMES.items()}
+
+
+def cut_of(face: Face) -> str:
+    """Return what a face's style says besides weight and slope, such as "Condensed" or "6pt"."""
+    return " ".join(PLAIN_WORDS.sub("", face.style or "").split())
+
+
+def css_from_font(face: Face, font: hb.Font) -> str:
+    """Write the CSS for a face from its font's own data."""
+    width = font.get_style_value(hb.StyleTag.WIDTH)
+    places = zip(font.face.axis_infos, font.get_var_coords_design(), strict=False)
+    # A browser sets the optical size from the text's size, unless it is told one.
+    axes = {
+        axis.tag: at
+        for axis, at in places
+        if axis.tag == "opsz" or (axis.tag not in ("wght", "ital") and at != axis.default_value)
+    }
+    # An installed cut such as "Caption" can be selected only by its name in old font menus.
+    in_menus = cut_of(face) and not font.face.has_var_data
+    own = [read_name(font, hb.OTNameIdPredefined.FONT_FAMILY)] if in_menus else []
+    if "slnt" in axes:  # The browser would slant the slanted letters again.
+        face = face._replace(italic=False)
+    return _rules(face, [*own, face.family], width, axes)
+
+
+def css_without_font(face: Face, fallbacks: Sequence[str] = (), width: float = 100) -> str:
+    """Write the CSS for a face whose own file is not here. `width` is its family's usual one.
+
+    The catalog keeps another width or optical size only in the name of its style.
+    """
+    family, cut = face.family.removesuffix(BUILT_IN), cut_of(face)
+    words = name_key(cut)
+    for word, usual in OTHER_WIDTH_WORDS.items():
+        words = words.replace(word, usual)
+    if named := WIDTH_WORDS.search(words):
+        width = PERCENTS[named[0]]
+    size = re.search(r"\b(\d+(\.\d+)?)pt\b", cut)
+    own = [f"{family} {cut}"] if cut else []
+    return _rules(face, [*own, family, *fallbacks], width, {"opsz": float(size[1])} if size else {})
+
+
+def _rules(face: Face, families: Iterable[str], width: float, axes: dict[str, float]) -> str:
+    settings = ", ".join(f"{_quoted(tag)} {at:g}" for tag, at in axes.items())
+    rules = {
+        "font-family": ", ".join(map(_quoted, dict.fromkeys(filter(None, families)))),
+        "font-weight": face.weight or 400,
+        "font-style": "italic" if face.italic else "normal",
+        "font-stretch": width != 100 and f"{width:g}%",
+        "font-variation-settings": settings,
+    }
+    return "\n".join(f"{name}: {value};" for name, value in rules.items() if value)
+
+
+def _quoted(text: str) -> str:
+    """Quote text so that it can end neither its string nor a <style> element."""
+    return '"' + re.sub(r'["\\<\x00-\x1f\x7f]', lambda c: f"\\{ord(c[0]):x} ", text) + '"'

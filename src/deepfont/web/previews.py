@@ -1,0 +1,129 @@
+"""Which font files can show a face, and what the user must be told about them."""
+
+import io
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from deepfont.errors import FontError
+from deepfont.fonts.downloads import SavedFace, downloaded_face
+from deepfont.fonts.faces import PROPRIETARY, Face
+from deepfont.fonts.families import BUILT_IN, known_families
+from deepfont.fonts.files import read_file
+from deepfont.fonts.instances import WIDTH_NAMES
+from deepfont.fonts.offers import offer_for
+from deepfont.synthesis.shaping import Typeface
+from deepfont.web.css import css_from_font, css_without_font, cut_of
+from deepfont.web.library import Library
+from deepfont.web.schemas import FaceFacts, Subset
+
+FIRST_CJK = 0x2E80  # The characters from here on can fill megabytes, so they are sent apart.
+LEARNED = "This face was learned from pictures or a PDF, so it has no font file to preview."
+
+
+class Preview(NamedTuple):
+    """The facts about a face, and a function that returns the file of each of their subsets."""
+
+    facts: FaceFacts
+    files: dict[str, Callable[[], bytes]]
+
+
+def find_preview(library: Library, face: Face) -> Preview:
+    """Prefer the user's own file of a face, and then a download of its family or a stand-in."""
+    try:
+        if typeface := library.typeface(face):
+            return _from_own_file(face, typeface)
+    except FontError as error:
+        return _nothing(face, f"No preview: {error}.")
+    learned = LEARNED if library.is_own(face) else ""
+    known = known_families().get(face.family.removesuffix(BUILT_IN))
+    family = library.identifier.families[face.family]
+    # A user's family may have no more than its name in common with a built-in one.
+    if not known or (known.license, known.url) != (family.license, family.url):
+        return _nothing(face, learned or "No preview: this font's file is not here.")
+    facts, files = _from_download(face, commercial=known.license == PROPRIETARY)
+    note = facts.note if files else f"{learned} {facts.note}".strip()
+    return Preview(replace(facts, note=note), files)
+
+
+def _nothing(face: Face, note: str) -> Preview:
+    return Preview(FaceFacts(css_without_font(face), note), {})
+
+
+def _from_own_file(face: Face, typeface: Typeface) -> Preview:
+    codes = sorted(typeface.font.face.unicodes)
+    groups = groupby(codes, lambda code: "alphabets" if code < FIRST_CJK else "cjk")
+    parts = {name: list(group) for name, group in groups}
+    subsets = [Subset(name, _ranges(part)) for name, part in parts.items()]
+    facts = FaceFacts(css_from_font(face, typeface.font), "", subsets, exact=True)
+    return Preview(facts, {name: partial(typeface.static, part) for name, part in parts.items()})
+
+
+def _from_download(face: Face, *, commercial: bool) -> Preview:
+    family = face.family.removesuffix(BUILT_IN)
+    candidates = offer_for(family).alternatives if commercial else (family,)
+    if not (wanted := next((name for name in candidates if offer_for(name).package), None)):
+        cause = "is a commercial font" if commercial else "is not on Fontsource"
+        return _nothing(face, f"{family} {cause}. If you have its file, add it to preview it.")
+    offered = offer_for(wanted).family
+    what = _relation(family, wanted, offered)
+    css = partial(css_without_font, face, [wanted, offered])
+    saved = downloaded_face(face._replace(family=wanted))
+    try:
+        files = {f.subset: saved.folder / f.name for f in saved.web_fonts} if saved else {}
+        read = {name: _read_subset(path, path.stat().st_mtime_ns) for name, path in files.items()}
+    except FontError:
+        saved = None  # The download is damaged, so it is offered again.
+    if not saved:
+        note = what and f"The preview is in {offered}{what}."
+        return Preview(FaceFacts(css(), note, download=offered, install=offered), {})
+    lack = _lack(face, saved)
+    facts = FaceFacts(
+        css(100 if what else next(iter(read.values()))[1]),
+        (what or lack) and f"Shown in {saved.face.name}{what}. {lack}".strip(),
+        [Subset(name, ranges) for name, (ranges, _) in read.items()],
+        exact=not (commercial or lack),
+        # An earlier release saved only the Latin subsets, and no CSS.
+        download=None if any(saved.folder.glob("*.css")) else offered,
+        install=offered,
+    )
+    return Preview(facts, {name: partial(read_file, path) for name, path in files.items()})
+
+
+def _relation(family: str, wanted: str, offered: str) -> str:
+    """Return the end of a sentence that says how the `offered` family is related to `family`."""
+    alternative = f", a free alternative to {family}" if wanted != family else ""
+    twin = f", which has the same Latin letters as {wanted}" if offered != wanted else ""
+    return twin + alternative
+
+
+def _lack(face: Face, saved: SavedFace) -> str:
+    """Say how the nearest downloaded face falls short of `face`, if it does."""
+    lacking = [
+        f"{cut_of(face)} cut" * bool(cut_of(face)),
+        f"weight {face.weight}" * (face.weight not in (None, saved.face.weight)),
+        ("italic" if face.italic else "upright") * (bool(face.italic) != saved.face.italic),
+    ]
+    return f"The download has no {' and no '.join(filter(None, lacking))}." * any(lacking)
+
+
+@lru_cache(256)
+def _read_subset(path: Path, _modified: int) -> tuple[list[tuple[int, int]], float]:
+    """Return a web font's characters, and its width in percent."""
+    from fontTools.ttLib import TTFont
+
+    try:
+        font = TTFont(io.BytesIO(read_file(path)))
+        widths = dict(enumerate(WIDTH_NAMES, 1))
+        return _ranges(font.getBestCmap()), widths.get(font["OS/2"].usWidthClass, 100)
+    except Exception as error:  # fontTools passes on whatever a damaged table trips.
+        raise FontError("the web font is damaged") from error
+
+
+def _ranges(codes: Iterable[int]) -> list[tuple[int, int]]:
+    """Return the first and last of each run of consecutive numbers."""
+    runs = (list(run) for _, run in groupby(enumerate(sorted(codes)), lambda at: at[1] - at[0]))
+    return [(run[0][1], run[-1][1]) for run in runs]

@@ -1,0 +1,106 @@
+"""The server's choice of files and CSS for a face."""
+
+import io
+
+import httpx
+import pytest
+from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables._f_v_a_r import Axis
+
+import deepfont
+from deepfont.fonts.faces import Face
+from deepfont.fonts.files import open_font
+from deepfont.web.css import css_from_font, css_without_font
+from deepfont.web.library import Library
+
+
+def facts(client, face):
+    return client.get("/v1/face", params={"face": face}).json()
+
+
+def saved(font):
+    font.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_an_indexed_font_is_previewed_in_all_its_scripts_until_it_moves(start, fonts, tmp_path):
+    font = TTFont(fonts["Roboto-Bold"])
+    for table in font["cmap"].tables:
+        if table.isUnicode():
+            table.cmap[ord("永")] = table.cmap[ord("A")]
+    font.save(path := tmp_path / "mine.ttf")
+    deepfont.index(path, tmp_path / "own")
+    address = start(Library(catalog=tmp_path / "own"))
+    with httpx.Client(base_url=address, trust_env=False) as client:
+        for query, letters in (("", "głЖλ"), ("&subset=cjk", "永")):
+            data = client.get(f"/v1/preview?face=Roboto Bold{query}").content
+            assert set(map(ord, letters)) <= set(TTFont(io.BytesIO(data)).getBestCmap())
+        path.write_text("something private")
+        assert client.get("/v1/preview?face=Roboto Bold").status_code == 204
+        moved = facts(client, "Roboto Bold")
+        assert ("mine.ttf has moved" in moved["note"], moved["download"]) == (True, None)
+
+
+def test_only_a_download_that_can_work_is_offered(client, commercial):
+    offers = {"Roboto": "Roboto", "Liberation Sans": "Arimo", "Latin Modern Roman": None}
+    for family, offer in (offers | {"Lato": "Arimo"}).items():
+        assert facts(client, f"{family} Bold")["download"] == offer
+
+
+def test_a_preview_in_another_width_or_slope_says_so(client, library, publish):
+    cut = next(face for face in library.identifier.faces if face.style == "Condensed")
+    package = library.identifier.families[cut.family].package
+    publish(package.partition("/")[2], {"latin-400": ()})
+    publish("lato", {"latin-400": ()})
+    for face, lack in ((cut, "Condensed cut"), (Face("Lato", "Italic"), "italic")):
+        client.post("/v1/downloads", json={"family": face.family})
+        answer = facts(client, face.name)
+        assert answer["note"] == f"Shown in {face.family} Regular. The download has no {lack}."
+        assert not answer["exact"]
+    assert facts(client, "Lato Regular")["exact"]
+
+
+def test_a_damaged_download_is_offered_again(client, publish, tmp_path):
+    publish("lato", {"latin-400": ()})
+    client.post("/v1/downloads", json={"family": "Lato"})
+    next(tmp_path.rglob("*.woff2")).write_bytes(b"wOF2")
+    assert facts(client, "Lato Regular")["download"] == "Lato"
+
+
+@pytest.mark.parametrize(
+    ("style", "width_class", "percent"),
+    [("Wide", 8, 150), ("Narrow", 4, 87.5), ("Condensed", 1, 50)],
+)
+def test_css_takes_the_width_from_the_font_whatever_its_name(fonts, style, width_class, percent):
+    font = TTFont(fonts["Caladea-Regular"])
+    font["OS/2"].usWidthClass = width_class
+    font["name"].removeNames(nameID=1)
+    font["name"].setName(f"Acme {style}", 1, 3, 1, 0x409)
+    css = css_from_font(Face("Acme", style, 400, False), open_font(saved(font)))
+    assert f'font-family: "Acme {style}", "Acme";' in css
+    assert f"font-stretch: {percent}%;" in css
+
+
+def test_css_gives_a_variable_fonts_place(fonts):
+    font = TTFont(fonts["Caladea-Regular"])
+    font["fvar"] = newTable("fvar")
+    for tag, *values in (("wdth", 25, 100, 151), ("opsz", 8, 14, 144), ("GRAD", -9, 0, 9)):
+        font["fvar"].axes.append(axis := Axis())
+        axis.axisTag, axis.minValue, axis.defaultValue, axis.maxValue = tag, *values
+    opened = open_font(saved(font), axes=(("wdth", 25), ("opsz", 14)))
+    css = css_from_font(Face("Acme", "Slim Text", 400, False), opened)
+    assert css.endswith('font-stretch: 25%;\nfont-variation-settings: "wdth" 25, "opsz" 14;')
+
+
+@pytest.mark.parametrize(
+    ("style", "ending"),
+    [
+        ("Semi Condensed Bold", "font-stretch: 87.5%;"),
+        ("ExtraExpanded", "font-stretch: 150%;"),
+        ("Narrow Italic", "font-stretch: 75%;"),
+        ("144pt Extra Bold", '"opsz" 144;'),
+        ("Extra Light", '"Acme";\nfont-weight: 400;\nfont-style: normal;'),
+    ],
+)
+def test_css_for_a_face_without_a_file(style, ending):
+    assert css_without_font(Face("Acme (built-in)", style)).endswith(ending)
