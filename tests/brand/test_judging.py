@@ -109,6 +109,8 @@ def test_a_name_adds_to_a_catalog_or_picks_from_it():
     assert styles() == {"Neue Acme Grotesk": 2, "Acme Serif": 2}
     assert styles("Arial") == {"Arial": 3, **styles()}
     assert styles("acme serif", "Lato Bold", "Lato Regular") == {"Acme Serif": 2, "Lato": 2}
+    for name, count in {"Lato-BoldMT": 1, "Lato Book": 1, "Lato Pro": 3}.items():
+        assert styles(name)["Lato"] == count
     with pytest.raises(DataError, match="did you mean 'Arial'"):
         brand("Aral")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deepfont.errors import DataError
 from deepfont.fonts.faces import Face, name_key
-from deepfont.fonts.pdf_names import face_from_pdf_name
+from deepfont.fonts.pdf_names import face_from_pdf_name, face_from_style
 from deepfont.matching.choices import Names
 from deepfont.matching.designs import Designs
 
@@ -42,7 +42,7 @@ def choose_brand(designs: Designs, names: Sequence[str] = (), *, strict: bool = 
     unknown name.
     """
     known, own = Names(designs.faces, designs.families), set(designs.own)
-    found = {name: known.find(name) for name in (_without_edition(n, designs) for n in names)}
+    found = {name: known.find(name) for name in (_catalog_name(n, designs) for n in names)}
     chosen: list[BrandFamily] = []
     for name, numbers in found.items():
         if not numbers:
@@ -64,16 +64,15 @@ def choose_brand(designs: Designs, names: Sequence[str] = (), *, strict: bool = 
     return Brand(tuple(merged.values()), strict)
 
 
-def _without_edition(name: str, designs: Designs) -> str:
-    """Take "Myriad Pro" for "Myriad", if the catalog has only that."""
+def _catalog_name(name: str, designs: Designs) -> str:
+    """Take "Myriad Pro" for "Myriad", or "Arial-BoldMT" for "Arial Bold", as a PDF's are taken."""
     face = face_from_pdf_name(name)
-    is_edition = face and face.style == "Regular" and "regular" not in name_key(name)
-    has_own_name = name_key(name) in map(name_key, designs.families)
-    return (
-        face.family
-        if face and is_edition and not has_own_name and face.family in designs.families
-        else name
-    )
+    if not face or face.family not in designs.families:
+        return name
+    if name_key(name) in map(name_key, [*designs.families, *(f.name for f in designs.faces)]):
+        return name
+    has_style = face.style != "Regular" or face_from_style(face.family, re.split("[ ,-]", name)[-1])
+    return face.name if has_style else face.family
 
 
 def _families(designs: Designs, faces: Iterable[Face]) -> list[BrandFamily]:

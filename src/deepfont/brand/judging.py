@@ -1,6 +1,7 @@
 """Judging one font, by a PDF's name for it or else by its letters."""
 
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from deepfont.brand.definition import Brand, BrandFamily
@@ -46,6 +47,7 @@ def judge(font: Font, brand: Brand) -> Judgment:
     return TOO_SHORT if _is_short(font) else by_name
 
 
+@lru_cache(maxsize=1024)  # A catalog can have a thousand families, and pages repeat their names.
 def judge_name(name: str, brand: Brand) -> Judgment:
     """Judge a font by a PDF's name for it.
 
