@@ -26,6 +26,7 @@ CSV_HEADS = (
     *("row", *BOX_COLUMNS, *LINE_COLUMNS),
     *NAME_COLUMNS,
     *("embedded_name", "license", "free_alternatives", "underline", "strikethrough"),
+    "missing_name",
 )
 CHECK_HEADS = *PAGE_COLUMNS, "file_status", "status", "font", "reason", "text", *BOX_COLUMNS
 # Apostrophes before a formula count too, so that the one that we add can always be taken off again.
@@ -68,7 +69,7 @@ def _rows(result: Result) -> list[Record]:
     return [
         page
         | {"font": number}
-        | _fields(font, "verdict", "embedded_name")
+        | _fields(font, "verdict", "embedded_name", "missing_name")
         | _fields(best_match(font), *MATCH_COLUMNS, "license", "free_alternatives")
         | _fields(line, "row", *LINE_COLUMNS, "underline", "strikethrough")
         | dict(zip(BOX_COLUMNS, line.box, strict=True))
