@@ -1,23 +1,22 @@
-"""Making a user's catalog from font files, or bringing it up to date."""
+"""The entries of a user's catalog, and making them from font files."""
 
 import hashlib
 import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from deepfont.catalog.describing import describe_fonts, described_again
-from deepfont.catalog.sources import Source, read_sources
+from deepfont.catalog.describing import describe_fonts
+from deepfont.catalog.sources import Source
 from deepfont.catalog.specimens import Description, Specimen
 from deepfont.catalog.store import Catalog
-from deepfont.errors import FontError, ModelError
+from deepfont.errors import FontError
 from deepfont.files import OnUnreadable
 from deepfont.fonts.faces import Face, FaceFile, Family
 from deepfont.fonts.files import find_fonts, read_file, read_font
-from deepfont.fonts.folders import given_names, list_faces, no_fonts, settle_names
+from deepfont.fonts.folders import given_names, list_faces, settle_names
 from deepfont.model.folder import Model
 
 LEAST_LEGIBILITY = 0.08  # symbol fonts put their pictures where the letters should be
@@ -30,40 +29,6 @@ class Entry(NamedTuple):
     source: Source
     family: Family
     description: Description | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class IndexReport:
-    """What indexing did."""
-
-    faces: list[Face]
-    """All that the catalog now has."""
-    added: int
-    removed: list[Face]
-    skipped: list[str]
-    """A message for each file or face that was left out."""
-
-
-def update_catalog(
-    roots: Iterable[Path], output: Path, model: Model, on_face: Progress | None = None
-) -> IndexReport:
-    """Make the catalog match the files and folders in `roots`. It keeps faces from elsewhere."""
-    earlier = _earlier_entries(output, model) if output.exists() else {}
-    skipped: list[str] = []
-    unreadable: list[Path] = []
-    entries = index_fonts(roots, model, skipped, earlier.values(), on_face, unreadable.append)
-    if not entries and (skipped or not earlier):
-        raise no_fonts(skipped)
-    digests = {entry.source.digest for entry in entries.values()}
-    missing = {face: entry for face, entry in earlier.items() if entry.source.digest not in digests}
-    for face, entry in _not_gone(missing, entries, unreadable).items():
-        entries.setdefault(face, entry)
-    to_catalog(entries, model).save(output, [entry.source for entry in entries.values()])
-    known = {entry.source.digest for entry in earlier.values()}
-    added = sum(entry.source.digest not in known for entry in entries.values())
-    # A face whose file is still there has only been renamed.
-    removed = [face for face in missing if face not in entries]
-    return IndexReport(list(entries), added, removed, skipped)
 
 
 def index_fonts(
@@ -116,7 +81,7 @@ def to_catalog(entries: dict[Face, Entry], model: Model) -> Catalog:
     return Catalog.of(model, list(entries), families, descriptions)
 
 
-def _not_gone(
+def not_gone(
     missing: dict[Face, Entry], entries: dict[Face, Entry], unreadable: list[Path]
 ) -> dict[Face, Entry]:
     """Return the missing faces that this run did not look for, or could not look for."""
@@ -179,15 +144,3 @@ def _described(
     if description.legibility < LEAST_LEGIBILITY:
         return FontError("it has symbols, or another script, in place of the Latin letters")
     return Entry(entry.source.with_specimens(specimens), entry.family, description)
-
-
-def _earlier_entries(path: Path, model: Model) -> dict[Face, Entry]:
-    catalog = Catalog.load(path)
-    if (sources := read_sources(path)) is None:
-        raise ModelError(f"{path}: a model's own catalog cannot be added to; choose a new file")
-    if catalog.encoder != model.encoder.fingerprint:
-        catalog = described_again(catalog, sources, model)
-    return {
-        face: Entry(source, catalog.families[face.family], catalog.description(number))
-        for number, (face, source) in enumerate(zip(catalog.faces, sources, strict=True))
-    }

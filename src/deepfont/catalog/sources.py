@@ -6,7 +6,7 @@ import os
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import cv2
 import numpy as np
@@ -16,10 +16,11 @@ from deepfont.errors import ModelError
 from deepfont.fonts.faces import Axes, Face
 
 SOURCES_MEMBER = "sources.json"
+Kind = Literal["font", "pictures", "pdf"]
 
 
 class Source(NamedTuple):
-    """One face of a font file."""
+    """One face of a font file. A learned face has no file, and so empty digests and no path."""
 
     digest: str
     """The SHA-256 of the file."""
@@ -35,8 +36,22 @@ class Source(NamedTuple):
     axes: Axes
     lines: Sequence[tuple[str, list[float], float, int, int]] = ()
     """Each specimen's text, centers, em, height and width."""
+    kind: Kind = "font"
+    """Whether the face is from a font file, or else what it last learned from."""
+    taught_by: Sequence[str] = ()
+    """For each line of a learned face, the SHA-256 of its picture or PDF."""
     sheet: bytes = b""
     """The specimens, one under another, as a PNG."""
+
+    @classmethod
+    def learned(cls, face: Face, kind: Kind, taught_by: Sequence[str]) -> Self:
+        """Return the source of a face that has no font file, as yet without its specimens."""
+        return cls("", "", face, 0, "", 0, (), kind=kind, taught_by=taught_by)
+
+    @property
+    def text(self) -> str:
+        """The characters of all the specimens."""
+        return "".join(line[0] for line in self.lines)
 
     def with_specimens(self, specimens: list[Specimen]) -> Self:
         """Pack the face's specimens."""
@@ -76,7 +91,7 @@ def read_sources(path: Path, *, sheets: bool = True) -> list[Source] | None:
                 sheet = archive.read(f"specimens/{number}.png") if sheets else b""
                 source = Source(*row)._replace(sheet=sheet)
                 face, axes = Face(*source.own_face), tuple((tag, at) for tag, at in source.axes)
-                found = os.path.normpath(path.resolve().parent / source.path)
+                found = source.path and os.path.normpath(path.resolve().parent / source.path)
                 sources.append(source._replace(own_face=face, path=found, axes=axes))
             return sources
     except Exception as error:  # zipfile passes on whatever its decompressors raise
@@ -85,6 +100,6 @@ def read_sources(path: Path, *, sheets: bool = True) -> list[Source] | None:
 
 def _relative(path: str, folder: Path) -> str:
     try:
-        return Path(os.path.relpath(path, folder.resolve())).as_posix()
+        return path and Path(os.path.relpath(path, folder.resolve())).as_posix()
     except ValueError:  # on another drive
         return path

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -67,6 +67,15 @@ def find_documents(folder: Path, on_unreadable: OnUnreadable | None = None) -> l
         for path in visible_files(folder, None, on_unreadable)
         if path.suffix.lower() in DOCUMENT_SUFFIXES or (path.is_file() and _opens(path))
     ]
+
+
+def is_pdf(path: Path) -> bool:
+    """Say whether a path is a file that is named as a PDF, or starts as one."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return path.suffix.lower() == ".pdf" or file.read(5) == b"%PDF-"
+    return False
 
 
 def _opens(path: Path) -> bool:

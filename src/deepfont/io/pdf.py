@@ -66,6 +66,13 @@ def draw_page(file: IO[bytes], number: int) -> Page:
         return Page(pixels, dpi, embedded, missing, whole if missing else None, tuple(spans))
 
 
+@contextmanager
+def opened_page(file: IO[bytes], number: int) -> Iterator[pdfium.PdfPage]:
+    """Open a page, counted from 1, for as long as the block lasts."""
+    with _opened(file) as pdf:
+        yield pdf[number - 1]
+
+
 def _without_missing_text(
     page: pdfium.PdfPage, scale: float, missing: tuple[MissingText, ...]
 ) -> Pixels:
