@@ -12,6 +12,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 if TYPE_CHECKING:
     from deepfont.pipeline.identifier import FontIdentifier
     from deepfont.pipeline.indexing import index
+    from deepfont.report.annotation.files import annotate
 
 __all__ = [
     "DataError",
@@ -26,6 +27,7 @@ __all__ = [
     "Result",
     "Similar",
     "Word",
+    "annotate",
     "index",
 ]
 
@@ -39,4 +41,8 @@ def __getattr__(name: str) -> object:
         from deepfont.pipeline.indexing import index
 
         return index
+    if name == "annotate":
+        from deepfont.report.annotation.files import annotate
+
+        return annotate
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

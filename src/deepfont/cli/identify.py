@@ -23,6 +23,13 @@ from deepfont.cli.inputs import input_options, make_tasks
 from deepfont.cli.running import Errors, choose_format, identified, plotting, print_text
 from deepfont.report.outputs import TEXT_FORMATS, check_output, write_output
 from deepfont.report.progress import say
+from deepfont.report.summary import (
+    SUMMARY_FORMATS,
+    check_summary_output,
+    print_summaries,
+    summary_text,
+    write_summary,
+)
 from deepfont.results import Result
 
 RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[\w.:\[\]-]+:\d+")
@@ -46,6 +53,7 @@ class _Identify(click.Command):
 @click.option("--jsonl", is_flag=True, help="Write one JSON object for each image or page.")
 @click.option("--csv", is_flag=True, help="Write one row for each run of text.")
 @click.option("--hocr", is_flag=True, help="Write hOCR, with each word's font and size.")
+@click.option("--summary", is_flag=True, help="Sum up the fonts of each document, and of all.")
 @click.option(
     "-o",
     "--output",
@@ -65,6 +73,7 @@ class _Identify(click.Command):
 def identify(
     paths: tuple[str, ...],
     clipboard: bool,
+    summary: bool,
     pages: PageRanges | None,
     jobs: int | None,
     ray: str | None,
@@ -77,6 +86,8 @@ def identify(
     Exits with 1 if an input could not be read; the others are still done.
     """
     kind = choose_format({name: options.pop(name) for name in TEXT_FORMATS}, output, "parquet")
+    if summary and kind not in ("table", *SUMMARY_FORMATS):
+        raise click.UsageError("--summary writes tables, JSON, JSON lines or CSV.")
     if ray and plot:
         raise click.UsageError("--plot does not work with --ray.")
     with extra("ray"):
@@ -93,23 +104,28 @@ def identify(
     tasks = plotting(tasks, plot)
     if not output:
         with identified(job, tasks, jobs, to_stdout=True, ray=ray) as results:
-            _print(errors.said(results), kind)
+            _print(errors.said(results), kind, summary)
         raise SystemExit(int(errors.any))
 
     from deepfont.batch.resuming import resumed
 
-    check_output(output, kind, (task.name for task in tasks))
+    if summary:
+        check_summary_output(output)
+    else:
+        check_output(output, kind, (task.name for task in tasks))
     with resumed(output, job, paths, tasks, say) as journal:
         with identified(job, journal.remaining(), jobs, to_stdout=False, ray=ray) as results:
             journal.extend(errors.said(results))
-        write_output(journal.records(), kind, output)
+        (write_summary if summary else write_output)(journal.records(), kind, output)
     raise SystemExit(int(journal.has_errors))
 
 
-def _print(results: Iterable[Result], kind: str) -> None:
+def _print(results: Iterable[Result], kind: str, summary: bool) -> None:
     if kind == "table":
         from deepfont.report.terminal import print_tables
 
-        print_tables(results)
+        (print_summaries if summary else print_tables)(results)
+    elif summary:
+        print_text(summary_text(results, kind))
     else:
         print_text(TEXT_FORMATS[kind](result.to_dict() for result in results))

@@ -14,21 +14,25 @@ from deepfont.errors import DataError
 PAGE_RANGE = re.compile(r"(\d{1,9})|(\d{0,9})[-\N{EN DASH}](\d{0,9})")
 
 
+jobs_option = click.option(
+    "-j", "--jobs", type=POSITIVE, metavar="N", help="Cores to use.  [default: 1]"
+)
+
+
+def pages_option(command: Command) -> Command:
+    """Add --pages."""
+    text = "Of PDFs and TIFFs, such as 1-3,7,10-."
+    return click.option("--pages", metavar="RANGES", callback=_pages, help=text)(command)
+
+
 def input_options(command: Command) -> Command:
     """Add PATH..., --pages, --box and --jobs."""
     for add in (
-        click.option(
-            "-j", "--jobs", type=POSITIVE, metavar="N", help="Cores to use.  [default: 1]"
-        ),
+        jobs_option,
         click.option(
             "--box", metavar="L,T,R,B", callback=_box, help="Search only this region, in pixels."
         ),
-        click.option(
-            "--pages",
-            metavar="RANGES",
-            callback=_pages,
-            help="Of PDFs and TIFFs, such as 1-3,7,10-.",
-        ),
+        pages_option,
         click.argument("paths", nargs=-1, callback=_paths, metavar="PATH..."),
     ):
         command = add(command)

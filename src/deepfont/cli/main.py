@@ -13,7 +13,7 @@ from deepfont.errors import DeepFontError
 from deepfont.report.text import printable
 
 COMMANDS = (
-    *("identify", "index", "check", "similar", "get", "serve"),
+    *("identify", "annotate", "index", "check", "similar", "get", "serve"),
     *("synth", "train", "compress", "evaluate", "train-encoder", "calibrate"),
 )
 

@@ -15,6 +15,7 @@ from deepfont.imaging.frames import Box, clip_box, search_region
 from deepfont.imaging.pixels import Floats, Pixels
 from deepfont.io.documents import Document, open_document
 from deepfont.io.loading import ImageSource, load_image, source_path
+from deepfont.io.pages import Page
 from deepfont.matching.calibration import softmax
 from deepfont.matching.choices import Choice
 from deepfont.matching.matcher import Matcher
@@ -106,6 +107,10 @@ class FontIdentifier:
                             yield Result(path, number, error=str(error), pages=document.pages)
             except ImageError as error:
                 yield Result(path, error=str(error))
+
+    def identify_page(self, page: Page, boxes: Iterable[Sequence[float]]) -> Result:
+        """Return the fonts in some boxes of a page that is already decoded, each with one match."""
+        return self._identify(Document(lambda _: page), None, 1, 1, None, boxes)
 
     def probabilities(self, image: ImageSource) -> Floats | None:
         """Return a probability for each of `faces` in a picture of one line; None if no text."""

@@ -24,6 +24,11 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 3] + "..."
 
 
+def counted(number: int, noun: str) -> str:
+    """Put a number before a noun."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def encodable(text: str) -> str:
     """Spell out only what UTF-8 cannot hold. A file's name need not be valid Unicode."""
     return text.encode(errors="backslashreplace").decode()

@@ -8,10 +8,10 @@ from importlib.resources import files as package_files
 from deepfont.brand.audit import OUTCOMES, CheckedFile, CheckedPage, Finding
 from deepfont.report.check.pictures import Pictures
 from deepfont.report.check.tally import FileSummary, Tally
-from deepfont.report.check.wording import COLORS, brand_name, counted, font_name, listed
+from deepfont.report.check.wording import COLORS, brand_name, font_name, listed
 from deepfont.report.names import longest
 from deepfont.report.outputs import HTML_START
-from deepfont.report.text import printable, shortened
+from deepfont.report.text import counted, printable, shortened
 
 MOST_PAGES = 20  # Further failing pages of a file get their tables, but no pictures.
 LABELS = {

@@ -7,9 +7,9 @@ from typing import TypeVar
 from deepfont.brand.audit import OUTCOMES, STATUSES
 from deepfont.brand.definition import Brand
 from deepfont.report.check.tally import FileSummary, Tally
-from deepfont.report.check.wording import COLORS, brand_name, counted, listed
+from deepfont.report.check.wording import COLORS, brand_name, listed
 from deepfont.report.table import show
-from deepfont.report.text import printable
+from deepfont.report.text import counted, printable
 
 Kind = TypeVar("Kind", bound=str)
 

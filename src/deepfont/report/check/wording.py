@@ -52,11 +52,6 @@ def listed(names: list[str], most: int) -> str:
     return ", ".join(names[:most]) + more
 
 
-def counted(number: int, noun: str) -> str:
-    """Put a number before a noun."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _family_name(family: BrandFamily, strict: bool) -> str:
     styles = list(dict.fromkeys(face.style for face in family.faces if face.style))
     notes = [f"only {listed(styles, MOST_FAMILIES)}"] if strict and styles else []

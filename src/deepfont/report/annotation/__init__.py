@@ -1,0 +1,1 @@
+"""Other tools' OCR files, written again with a font on each word."""
