@@ -55,10 +55,10 @@ def test_a_commercial_match_is_previewed_in_its_free_alternative(
     card.get_by_text("Install…").click()
     expect(card).to_contain_text("Copied.")
     assert page.evaluate("navigator.clipboard.readText()") == 'deepfont get "Arimo" --install'
-    user.answer(found("Roboto Bold"))
+    user.answer(found("Lora Bold", box=(50, 200, 400, 240)), found("Roboto Bold"))
     with page.expect_request("**/v1/identify?*open_only=true"):
         page.get_by_label("Open fonts only").click()
-    user.names("Roboto Bold")
+    user.names("Roboto Bold")  # The same text is still selected.
 
 
 def test_a_pdfs_own_name_leads_and_a_font_is_named_only_if_its_script_can_be(page, user, found):

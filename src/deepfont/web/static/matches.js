@@ -12,7 +12,7 @@ export function showMatches(font, explain) {
 }
 
 // An open "Why?" gains the face's own letters once they have been downloaded.
-document.addEventListener("previewschange", () => {
+document.addEventListener("download", () => {
   for (const button of document.querySelectorAll(".why[aria-expanded=true]")) button.dispatchEvent(new Event("refill"));
 });
 

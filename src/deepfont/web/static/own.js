@@ -3,7 +3,7 @@
 import * as api from "./api.js";
 import { byId, count } from "./dom.js";
 import { clearErrors, showError, withProgress } from "./notices.js";
-import { refreshPreviews } from "./previews.js";
+import { forgetPreviews } from "./previews.js";
 import { showAgain } from "./views.js";
 
 const POLL_MS = 400;
@@ -29,7 +29,7 @@ export async function addFonts(files) {
     const own = await withProgress(`Adding ${count(files.length, "font file")}…`, (advance) => send(files, advance));
     for (const cause of own.skipped) showError(`Skipped ${cause}`);
     showOwn(own);
-    refreshPreviews();
+    forgetPreviews();
     return true;
   } catch (error) {
     showError(`No font was added: ${error.message}`);
@@ -42,7 +42,7 @@ byId("forget").onclick = async () => {
   try {
     await api.forgetFonts();
     showOwn({ faces: [] });
-    refreshPreviews();
+    forgetPreviews();
     showAgain();
   } catch (error) {
     showError(`The fonts were not removed: ${error.message}`);

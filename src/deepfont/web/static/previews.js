@@ -44,12 +44,8 @@ export function showPreview(place, face) {
 const drawAll = () => document.querySelectorAll(".preview").forEach(draw);
 byId("sample").addEventListener("input", drawAll);
 
-// Asks the server anew, after fonts were added, removed or downloaded.
-export function refreshPreviews() {
-  loaded.clear();
-  drawAll();
-  document.dispatchEvent(new Event("previewschange"));
-}
+// The server is asked anew after fonts were added, removed or downloaded.
+export const forgetPreviews = () => loaded.clear();
 
 async function draw(place) {
   const turn = (place.dataset.turn = `${serial++}`);
@@ -94,9 +90,10 @@ async function fetchFamily(family) {
   try {
     await withProgress(`Downloading ${family}…`, () => api.download(family));
     downloads.delete(family);
-    refreshPreviews();
+    forgetPreviews();
+    document.dispatchEvent(new Event("download"));
   } catch (error) {
     downloads.set(family, { error });
-    drawAll();
   }
+  drawAll();
 }

@@ -5,11 +5,22 @@ import { byId, clamp, count, element, mark, say } from "./dom.js";
 import { showMatches } from "./matches.js";
 import { faceName, fontLabel, isNamed } from "./names.js";
 import { highlight, reveal, showOutlines } from "./outlines.js";
+import { depthIn, outlineOf } from "./polygons.js";
 import { suggestSample } from "./sample.js";
 import { explainer } from "./why.js";
 import { setPageSize } from "./zoom.js";
 
 const longest = (font) => font.lines.reduce((a, b) => (b.text.length > a.text.length ? b : a));
+
+let selected = null; // When a page is read again, such as for open fonts only, this text stays selected.
+
+function selectedAgain(file, { page, fonts }) {
+  if (selected?.file !== file || selected.page !== page) return null;
+  const [left, top, right, bottom] = (selected.line.words[0] ?? selected.line).box;
+  const holdsIt = (line) => depthIn(outlineOf(line), [(left + right) / 2, (top + bottom) / 2]) > 0;
+  const font = fonts.find((each) => each.lines.some(holdsIt));
+  return font && [font, font.lines.find(holdsIt)];
+}
 
 export function clearResult() {
   byId("found").hidden = true;
@@ -31,7 +42,9 @@ export function showResult(file, result, region) {
   byId("detail").hidden = !fonts.length;
   setPageSize(result);
   showOutlines(result, select);
-  if (fonts.length) visit(fonts[0]);
+  const again = selectedAgain(file, result);
+  if (again) select(...again);
+  else if (fonts.length) visit(fonts[0]);
   else byId("found").scrollIntoView({ block: "nearest" });
 
   function visit(font) {
@@ -40,6 +53,7 @@ export function showResult(file, result, region) {
   }
 
   function select(font, line) {
+    selected = { file, page: result.page, line };
     chips.forEach((chip, number) => (chip.ariaPressed = fonts[number] === font));
     const chip = chips[fonts.indexOf(font)];
     byId("fonts").scrollLeft = chip.offsetLeft - (byId("fonts").clientWidth - chip.offsetWidth) / 2;
