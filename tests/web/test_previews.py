@@ -41,10 +41,20 @@ def test_an_indexed_font_is_previewed_in_all_its_scripts_until_it_moves(start, f
         assert ("mine.ttf has moved" in moved["note"], moved["download"]) == (True, None)
 
 
+def test_a_face_learned_from_pictures_has_no_preview(start, draw, tmp_path):
+    (tmp_path / "pictures/Acme").mkdir(parents=True)
+    draw("cmtt10", "Grumpy wizards make a toxic brew").save(tmp_path / "pictures/Acme/a.png")
+    (face,) = deepfont.index(output=tmp_path / "own", pictures=tmp_path / "pictures").faces
+    with httpx.Client(base_url=start(Library(catalog=tmp_path / "own")), trust_env=False) as client:
+        answer = facts(client, face.name)
+    assert ("learned from pictures" in answer["note"], answer["download"]) == (True, None)
+
+
 def test_only_a_download_that_can_work_is_offered(client, commercial):
     offers = {"Roboto": "Roboto", "Liberation Sans": "Arimo", "Latin Modern Roman": None}
     for family, offer in (offers | {"Lato": "Arimo"}).items():
         assert facts(client, f"{family} Bold")["download"] == offer
+    assert facts(client, "Caladea Thin")["download"] == "Caladea"  # Only a PDF could name this.
 
 
 def test_a_preview_in_another_width_or_slope_says_so(client, library, publish):

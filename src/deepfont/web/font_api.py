@@ -5,6 +5,7 @@ from fastapi import HTTPException, Response, UploadFile
 from deepfont.fonts.downloads import download_family
 from deepfont.fonts.faces import Face
 from deepfont.fonts.families import BUILT_IN, known_families
+from deepfont.fonts.pdf_names import face_from_pdf_name
 from deepfont.web import schemas
 from deepfont.web.library import Library
 from deepfont.web.previews import find_preview
@@ -57,6 +58,9 @@ def download(wanted: schemas.Download) -> None:
 
 
 def _face(fonts: Library, name: str) -> Face:
-    if not (found := [face for face in fonts.identifier.faces if face.name == name]):
-        raise HTTPException(404, f"the catalog has no face {name!r}")
-    return found[-1]
+    """Find a face of the catalog, or one of a known family that only a PDF names."""
+    if found := [face for face in fonts.identifier.faces if face.name == name]:
+        return found[-1]
+    if (face := face_from_pdf_name(name)) and face.family in known_families():
+        return face
+    raise HTTPException(404, f"the catalog has no face {name!r}")

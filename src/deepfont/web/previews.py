@@ -40,9 +40,9 @@ def find_preview(library: Library, face: Face) -> Preview:
         return _nothing(face, f"No preview: {error}.")
     learned = LEARNED if library.is_own(face) else ""
     known = known_families().get(face.family.removesuffix(BUILT_IN))
-    family = library.identifier.families[face.family]
+    family = library.identifier.families.get(face.family, known)
     # A user's family may have no more than its name in common with a built-in one.
-    if not known or (known.license, known.url) != (family.license, family.url):
+    if not (known and family) or (known.license, known.url) != (family.license, family.url):
         return _nothing(face, learned or "No preview: this font's file is not here.")
     facts, files = _from_download(face, commercial=known.license == PROPRIETARY)
     note = facts.note if files else f"{learned} {facts.note}".strip()

@@ -8,7 +8,8 @@ import { loadFace, showPreview } from "./previews.js";
 // `explain` takes the number of a match, and returns a promise of its drawer's content.
 export function showMatches(font, explain) {
   byId("matches").className = font.verdict ?? "";
-  byId("matches").replaceChildren(...font.matches.map((match, number) => card(match, () => explain(number))));
+  const why = (number) => (font.missing_name ? null : () => explain(number));
+  byId("matches").replaceChildren(...font.matches.map((match, number) => card(match, why(number))));
 }
 
 // An open "Why?" gains the face's own letters once they have been downloaded.
@@ -16,12 +17,14 @@ document.addEventListener("download", () => {
   for (const button of document.querySelectorAll(".why[aria-expanded=true]")) button.dispatchEvent(new Event("refill"));
 });
 
+// `why` is null for a match that comes from a name alone, and not from any letters.
 function card(match, why) {
   const made = byId("match").content.firstElementChild.cloneNode(true);
   const part = (name) => made.querySelector(`.${name}`);
   part("family").textContent = match.family;
   part("style").textContent = match.style ?? "";
-  part("probability").textContent = percent(match.probability);
+  part("probability").textContent = why ? percent(match.probability) : "";
+  part("why").hidden = !why;
   part("facts").textContent = facts(match);
   if (/^https?:\/\//i.test(match.url ?? "")) part("home").href = match.url;
   else part("home").remove();
@@ -47,7 +50,7 @@ function card(match, why) {
       press(null); // The next click tries again.
     }
   }
-  for (const [button, fill] of [[part("why"), why], [part("similar"), () => similar(match)]]) {
+  for (const [button, fill] of [[part("why"), why], [part("similar"), () => similar(why ? faceName(match) : match.family)]]) {
     button.onclick = () => open(opened === button ? null : button, fill);
     button.addEventListener("refill", () => open(button, fill));
   }
@@ -78,8 +81,8 @@ async function copy(text, advice) {
   return [element("pre", {}, text), hint(done ? "Copied." : "Select this text to copy it.", advice)];
 }
 
-async function similar(match) {
-  const others = await api.similar({ font: faceName(match), open_only: byId("open-only").checked });
+async function similar(font) {
+  const others = await api.similar({ font, open_only: byId("open-only").checked });
   const rows = others.map((other) => {
     const preview = element("div", { className: "preview" });
     showPreview(preview, other);

@@ -8,6 +8,7 @@ export const isNamed = (font) => ["latin", null].includes(font.lines[0].script) 
 // A PDF's own name for a font is a fact, so it comes before what the shapes suggest.
 export function fontLabel(font) {
   if (font.embedded_name) return font.embedded_name;
+  if (font.missing_name) return `${font.missing_name} (not embedded)`;
   if (!isNamed(font)) return "Another script";
   return `${font.verdict === "closest" ? "Like " : ""}${faceName(font.matches[0])}`;
 }

@@ -29,12 +29,13 @@ export function clearResult() {
 }
 
 export function showResult(file, result, region) {
-  const { fonts, missing_fonts: missing } = result;
+  const { fonts } = result;
+  const missing = result.missing_fonts.filter((name) => !fonts.some((font) => font.missing_name === name));
   const chips = fonts.map((font, number) => mark(element("button", { onclick: () => visit(font) }, fontLabel(font)), number));
   const total = fonts.length + missing.length;
   byId("status").textContent = `${total ? count(total, "font") : "No text"} ${region ? "in your box" : "found"}`;
   byId("fonts").replaceChildren(...chips);
-  say("missing", missing.length && `The PDF names these fonts but does not embed them, so their text is shown in a substitute and is not matched: ${missing.join(", ")}`);
+  say("missing", missing.length && `The PDF names these fonts too, but does not embed them: ${missing.join(", ")}`);
   const others = region ? [] : result.embedded_fonts.filter((name) => !fonts.some((font) => font.embedded_name === name));
   say("embedded", others.length && `The PDF ${others.length < result.embedded_fonts.length ? "also " : ""}embeds these fonts: ${others.join(", ")}`);
   byId("found").hidden = false;
@@ -61,8 +62,11 @@ export function showResult(file, result, region) {
     byId("verdict").replaceChildren(...verdict(font), measures(line, result.dpi));
     suggestSample(line);
     byId("matches").style.setProperty("--sample-size", `${clamp(drawCrop(byId("crop"), line), 20, 64)}px`);
-    byId("sample-field").hidden = !isNamed(font);
-    showMatches(isNamed(font) ? font : { matches: [] }, explainer(file, result.page, font, line));
+    byId("crop").hidden = Boolean(font.missing_name); // Those letters are a substitute's.
+    // Nothing can be said of a family that a PDF names and deepfont has never heard of.
+    const hasCards = font.missing_name ? font.matches[0].license !== null : isNamed(font);
+    byId("sample-field").hidden = !hasCards;
+    showMatches(hasCards ? font : { matches: [] }, explainer(file, result.page, font, line));
     byId("verdict").scrollIntoView({ block: "nearest" });
   }
 }
@@ -71,6 +75,10 @@ function verdict(font) {
   const strong = (name) => element("strong", {}, name);
   if (font.embedded_name) {
     return ["The PDF calls this font ", strong(font.embedded_name), ". ", element("small", {}, shapesSuggest(font))];
+  }
+  if (font.missing_name) {
+    const caution = element("small", {}, "It does not embed that font, so the picture shows a substitute.");
+    return ["The PDF asks for ", strong(font.missing_name), ". ", caution];
   }
   if (!isNamed(font)) return ["No font in the catalog has this script, so this one cannot be named."];
   const name = strong(faceName(font.matches[0]));
