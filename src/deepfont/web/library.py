@@ -64,7 +64,7 @@ class Library:
             added = self.added | entries
             own = to_catalog(added, self.identifier.matcher.model)
             identifiers = self._identifiers_of(self._catalog + own if self._catalog else own)
-            identifiers(False)
+            identifiers(False)  # If this fails, the server keeps the fonts that it had.
             self._files |= {e.source.digest: contents[e.source.digest] for e in entries.values()}
             self._identifiers, self.added = identifiers, added
         return skipped

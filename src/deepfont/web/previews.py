@@ -102,12 +102,12 @@ def _relation(family: str, wanted: str, offered: str) -> str:
 
 def _lack(face: Face, saved: SavedFace) -> str:
     """Say how the nearest downloaded face falls short of `face`, if it does."""
-    lacking = [
-        f"{cut_of(face)} cut" * bool(cut_of(face)),
-        f"weight {face.weight}" * (face.weight not in (None, saved.face.weight)),
-        ("italic" if face.italic else "upright") * (bool(face.italic) != saved.face.italic),
-    ]
-    return f"The download has no {' and no '.join(filter(None, lacking))}." * any(lacking)
+    lacking = [f"{cut} cut"] if (cut := cut_of(face)) else []
+    if face.weight not in (None, saved.face.weight):
+        lacking.append(f"weight {face.weight}")
+    if bool(face.italic) != saved.face.italic:
+        lacking.append("italic" if face.italic else "upright face")
+    return f"The download has no {' and no '.join(lacking)}." if lacking else ""
 
 
 @lru_cache(256)

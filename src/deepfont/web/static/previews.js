@@ -70,7 +70,8 @@ async function preview({ family, has, subsets, note, download }) {
   sample.style.fontFamily = family;
   sample.normalize();
   if (!lacking.length) return [sample, note && hint(note)];
-  const cause = `The faint letters are not in this font's files: ${lacking.slice(0, 12).join(" ")}${lacking.length > 12 ? " …" : ""}`;
+  const listed = lacking.slice(0, 12).join(" ") + (lacking.length > 12 ? " …" : "");
+  const cause = `The faint letters are not in this font's files: ${listed}`;
   return [sample, note && hint(note), hint(cause), ...downloadButton(download)];
 }
 

@@ -37,7 +37,8 @@ export function showResult(file, result, region) {
   byId("fonts").replaceChildren(...chips);
   say("missing", missing.length && `The PDF names these fonts too, but does not embed them: ${missing.join(", ")}`);
   const others = region ? [] : result.embedded_fonts.filter((name) => !fonts.some((font) => font.embedded_name === name));
-  say("embedded", others.length && `The PDF ${others.length < result.embedded_fonts.length ? "also " : ""}embeds these fonts: ${others.join(", ")}`);
+  const also = others.length < result.embedded_fonts.length ? "also " : "";
+  say("embedded", others.length && `The PDF ${also}embeds these fonts: ${others.join(", ")}`);
   byId("found").hidden = false;
   byId("nothing").hidden = total > 0;
   byId("detail").hidden = !fonts.length;
