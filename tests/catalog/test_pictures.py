@@ -58,7 +58,7 @@ def test_faces_are_named_after_their_pictures_are_gone(run, put, draw, catalog, 
     shutil.rmtree(tmp_path / "in")
     best = FontIdentifier(catalog=catalog).identify(draw("STIXGeneralItalic", OTHER, 28))
     assert (best.fonts[0].matches[0].family, best.fonts[0].matches[0].italic) == ("Zenith", True)
-    assert Library(catalog=catalog).font_file(ACME) is None
+    assert Library(catalog=catalog).typeface(ACME) is None
     stored = Catalog.load(catalog)
     again = described_again(stored, read_sources(catalog), Model.open())
     assert np.array_equal(again.glyphs, stored.glyphs)

@@ -11,7 +11,9 @@ from deepfont.catalog.seen_words import SeenWord
 from deepfont.imaging.pixels import Floats
 
 FEWEST_SHARED = 3  # Two texts are compared only if they have this many letters in common.
+MISREAD = 3.0  # This many letters of a picture may be misread, which matters if it has few.
 STRAY_SHARE = 0.03  # A smaller share of odd letters is a logo, an icon or a misreading.
+FEWEST_OTHERS = 10  # So are fewer odd letters than this, in a picture of any length.
 
 
 def in_main_face(lines: list[list[SeenWord]], least: float) -> list[list[bool | None]]:
@@ -25,6 +27,7 @@ def in_main_face(lines: list[list[SeenWord]], least: float) -> list[list[bool | 
     starts = np.flatnonzero(np.diff(rows, prepend=-1))
     sums = _sums(words)
     by_line, letters = np.add.reduceat(sums, starts), sums[..., -1].sum(1)
+    least -= MISREAD / (letters.sum() + 1)
 
     alike = np.stack([_likeness(by_line, line[None]) >= least for line in by_line])
     np.fill_diagonal(alike, True)
@@ -37,7 +40,7 @@ def in_main_face(lines: list[list[SeenWord]], least: float) -> list[list[bool | 
         for better in (of_line[rows], of_word):
             likeness = np.where(np.isnan(better), likeness, better)
         kept = ~(likeness < least)
-    mixed = letters[~kept].sum() >= STRAY_SHARE * letters.sum()
+    mixed = letters[~kept].sum() >= max(STRAY_SHARE * letters.sum(), FEWEST_OTHERS)
     verdicts = np.where(mixed & np.isnan(likeness), np.array(None), kept)
     return [part.tolist() for part in np.split(verdicts, starts[1:])]
 
