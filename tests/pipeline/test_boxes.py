@@ -92,6 +92,13 @@ def test_a_word_on_a_button_is_not_lost_in_its_line(identifier, fonts):
     assert {match.family for match, _ in found.values()} == {"Roboto"}
 
 
+def test_a_lone_digit_is_read_with_the_text_beside_it(identifier, typeset):
+    runs = [("Caladea-Regular", text) for text in ("2", "    ", "Statutory duties", "    ", "7")]
+    page, boxes = typeset((30, *runs))
+    found = by_box(identifier.identify(page, boxes=boxes[::2]))
+    assert [found[row][0].family for row in range(3)] == ["Caladea"] * 3
+
+
 def test_columns_and_other_sizes_are_not_chained():
     boxes = [(0, 0, 60, 14), (66, 4, 90, 14), (130, 0, 190, 14), (196, -20, 300, 14), None]
     assert [chain.numbers for chain in chain_boxes(boxes)] == [[0, 1], [2], [3]]

@@ -79,6 +79,11 @@ def test_tsv_may_be_saved_on_windows():
     assert styled(saved) == b"\xef\xbb\xbf" + styled(TSV).replace(b"\n", b"\r\n") + b"\r\n"
 
 
+def test_tsv_may_be_saved_by_a_spreadsheet():
+    saved = TSV.replace("level", '"Level"').replace("\n5\t1\t20", "\n5.0\t1.0\t20.0")
+    assert read_ocr(saved.encode()).pages == read_ocr(TSV.encode()).pages
+
+
 @given(
     st.text("a é字<>&;'\"%=\t\n\0\uffff"),
     st.sampled_from([HOCR, HOCR.replace('"', "'"), ALTO, TSV]),

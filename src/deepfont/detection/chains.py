@@ -4,7 +4,7 @@ Distances are in heights of the line's letters, unless they are called shares.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,8 @@ from deepfont.detection.crops import is_sideways
 from deepfont.imaging.frames import Box, Frame
 
 WIDEST_SPACE = 1.6  # Boxes that are further apart are in different columns or cells.
+# A lone box that is shorter than the first, such as a list's number, joins a line within the second.
+STUBBY, WIDEST_STUBBY_SPACE = 1.5, 5
 WHOLE_LINE, WIDEST_LINE_SPACE = 14, 0.6  # A box this long is a line, and joins only a close one.
 LEAST_OVERLAP = 0.55  # The share of the lower box's height that must be beside the other box.
 OTHER_SIZE = 2.2  # In one size, "Jumpy" is up to this many times as tall as "noon".
@@ -44,23 +46,30 @@ def chain_boxes(boxes: Sequence[Box | None]) -> list[Chain]:
                 chains.append(Chain(numbers, Frame(y, -x, width, height, angle + 90)))
                 for number in numbers:
                     del left_over[number]
-    for numbers in _level_lines(left_over):
+    lines = _level_lines(left_over)
+    if lone := {line[0] for line in lines if len(line) == 1 and _is_stubby(left_over[line[0]])}:
+        lines = _level_lines(left_over, lone)
+    for numbers in lines:
         frame = _frame([left_over[number] for number in numbers]) if len(numbers) > 1 else None
         chains.append(Chain(numbers, frame))
     return sorted(chains, key=lambda chain: min(chain.numbers))
 
 
-def _level_lines(boxes: dict[int, Box]) -> list[list[int]]:
+def _is_stubby(box: Box) -> bool:
+    return box[2] - box[0] < STUBBY * (box[3] - box[1])
+
+
+def _level_lines(boxes: dict[int, Box], lone: Set[int] = frozenset()) -> list[list[int]]:
     """Go through the boxes from the left, and add each to the line that it continues best."""
     lines: list[list[int]] = []
     ends = np.zeros((len(boxes), 4))  # The box around the last few boxes of each line.
     for number in sorted(boxes, key=boxes.__getitem__):
         box = boxes[number]
         beside = (ends[: len(lines), 1] < box[3]) & (ends[: len(lines), 3] > box[1])
-        fits = [
-            (_fit(ends[line].tolist(), boxes[lines[line][-1]], box), line)
-            for line in beside.nonzero()[0].tolist()
-        ]
+        fits = []
+        for line in beside.nonzero()[0].tolist():
+            needy = number in lone or all(other in lone for other in lines[line])
+            fits.append((_fit(ends[line].tolist(), boxes[lines[line][-1]], box, needy), line))
         fit, line = max(fits, default=(0, 0))
         if fit < LEAST_OVERLAP:
             line = len(lines)
@@ -73,12 +82,16 @@ def _level_lines(boxes: dict[int, Box]) -> list[list[int]]:
     return lines
 
 
-def _fit(end: Sequence[float], last: Box, box: Box) -> float:
-    """Rate how well a box continues a line, by its `end` and its `last` box. 0 is not at all."""
+def _fit(end: Sequence[float], last: Box, box: Box, needy: bool) -> float:
+    """Rate how well a box continues a line, by its `end` and its `last` box. 0 is not at all.
+
+    If `needy`, one of the two would otherwise be read alone, and is too short for that.
+    """
     left, top, right, bottom = box
     low, high = sorted((end[3] - end[1], bottom - top))
     width, last_width = right - left, last[2] - last[0]
     widest = WIDEST_LINE_SPACE if max(width, last_width) > WHOLE_LINE * high else WIDEST_SPACE
+    widest = WIDEST_STUBBY_SPACE if needy else widest
     if not -width / 2 < left - end[2] < widest * high or (is_sideways(last) and is_sideways(box)):
         return 0
     lower_width = width if bottom - top < high else end[2] - end[0]

@@ -47,4 +47,6 @@ def check_text(words: Sequence[tuple[str, Line | None]]) -> None:
         for text, read in pairs
     )
     if len(pairs) >= FEWEST_WORDS and agreeing < LEAST_AGREEMENT * len(pairs):
-        raise DataError("the picture does not show the OCR's words where their boxes are")
+        raise DataError(
+            "the boxes do not hold the OCR's words; it is of another picture, or misread this one"
+        )

@@ -76,7 +76,7 @@ def _with_styles(file: OcrFile, styles: dict[int, Style]) -> bytes:
 def _is_annotated(path: Path) -> bool:
     with path.open("rb") as file:
         head = file.read(HEAD_BYTES)
-    return SIGNATURE in head or head.splitlines()[0].endswith(b"\ttext\t" + HEADS)
+    return SIGNATURE in head or head.splitlines()[0].endswith(b"\t" + HEADS)
 
 
 @contextmanager
