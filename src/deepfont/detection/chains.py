@@ -13,8 +13,9 @@ from deepfont.detection.crops import is_sideways
 from deepfont.imaging.frames import Box, Frame
 
 WIDEST_SPACE = 1.6  # Boxes that are further apart are in different columns or cells.
-# A lone box that is shorter than the first, such as a list's number, joins a line within the second.
-STUBBY, WIDEST_STUBBY_SPACE = 1.5, 5
+STUBBY = 1.5  # A lone box that is shorter, such as a list's number, is too short to be read alone.
+WIDEST_STUBBY_SPACE = 5  # So it joins a line from this far away,
+TALLEST_STUBBY = 1.1  # unless it is taller than this, as an icon that the OCR took for a letter is.
 WHOLE_LINE, WIDEST_LINE_SPACE = 14, 0.6  # A box this long is a line, and joins only a close one.
 LEAST_OVERLAP = 0.55  # The share of the lower box's height that must be beside the other box.
 OTHER_SIZE = 2.2  # In one size, "Jumpy" is up to this many times as tall as "noon".
@@ -68,8 +69,12 @@ def _level_lines(boxes: dict[int, Box], lone: Set[int] = frozenset()) -> list[li
         beside = (ends[: len(lines), 1] < box[3]) & (ends[: len(lines), 3] > box[1])
         fits = []
         for line in beside.nonzero()[0].tolist():
-            needy = number in lone or all(other in lone for other in lines[line])
-            fits.append((_fit(ends[line].tolist(), boxes[lines[line][-1]], box, needy), line))
+            end, members = ends[line].tolist(), lines[line]
+            ratio = (box[3] - box[1]) / (end[3] - end[1])
+            needy = (number in lone and ratio < TALLEST_STUBBY) or (
+                all(other in lone for other in members) and ratio > 1 / TALLEST_STUBBY
+            )
+            fits.append((_fit(end, boxes[members[-1]], box, needy), line))
         fit, line = max(fits, default=(0, 0))
         if fit < LEAST_OVERLAP:
             line = len(lines)
