@@ -6,7 +6,6 @@ built-in families are listed.
 """
 
 import contextlib
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from deepfont.fonts.families import known_families
 from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import list_faces
 from deepfont.fonts.instances import axis_name
+from deepfont.fonts.lists import write_face_list
 from deepfont.fonts.names import SLOPE_WORD, WEIGHT_WORDS, style_name
 
 CACHE = Path("runs/encoder/font-cache")
@@ -61,7 +61,7 @@ def _places(axes: dict) -> Iterator[tuple[str, tuple]]:
 
 def named_faces(folder: Path, families: dict[str, Family]) -> Iterator[FaceFile]:
     """List the faces whose name is a family's, with at most the words of a cut and a style."""
-    known = {name_key(name): name for name, facts in families.items() if facts.popularity}
+    known = {name_key(name): name for name in families}
     for path in find_fonts(folder):
         with contextlib.suppress(FontError):
             for file, _ in list_faces(path, read_font(path, CACHE)):
@@ -84,8 +84,5 @@ def _face(family: str, cut: str, weight: int, italic: bool) -> Face:
 
 if __name__ == "__main__":
     output, *folders = (Path(word).resolve() for word in sys.argv[1:])
-    records = [
-        {**cut.face._asdict(), "file": str(cut.path), "index": cut.index, "axes": dict(cut.axes)}
-        for cut in find_cuts(known_families(), *folders)
-    ]
-    output.write_text(json.dumps(records, indent=1), "utf-8")
+    popular = {n: f for n, f in known_families().items() if f.popularity and not f.is_commercial}
+    write_face_list(output, find_cuts(popular, *folders))

@@ -1,6 +1,5 @@
 """A family's other cuts: earlier releases, widths and optical sizes, and which a catalog needs."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +7,8 @@ import numpy as np
 from deepfont.catalog.describing import build_catalog
 from deepfont.catalog.specimens import Description
 from deepfont.catalog.store import Catalog
-from deepfont.errors import DataError
-from deepfont.fonts.faces import Face, FaceFile, Family, FontSet
+from deepfont.fonts.faces import Face, Family, FontSet
+from deepfont.fonts.lists import read_face_list
 from deepfont.model.folder import Model
 
 # These are distances: 1 less the mean cosine between two faces' glyphs.
@@ -22,20 +21,8 @@ USUAL_WEIGHTS = 400, 700, 300, 900, 100, 500, 600, 200, 800
 
 
 def read_cuts(path: Path, families: dict[str, Family]) -> FontSet:
-    """Read a list of cuts, as docs/training.md describes it. Other families' are left out."""
-    try:
-        files = [
-            FaceFile(
-                Face(cut["family"], cut["style"], int(cut["weight"]), bool(cut["italic"])),
-                path.parent / cut["file"],
-                cut.get("index", 0),
-                tuple(cut.get("axes", {}).items()),
-            )
-            for cut in json.loads(path.read_bytes())
-        ]
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise DataError(f"{path}: not a list of cuts, or damaged ({error})") from error
-    return FontSet([file for file in files if file.face.family in families], families, [])
+    """Read a list of cuts. Those of other families than these are left out."""
+    return FontSet([f for f in read_face_list(path) if f.face.family in families], families, [])
 
 
 def describe_cuts(cuts: FontSet, model: Model, cache: Path | None) -> Catalog:

@@ -8,6 +8,7 @@ import numpy as np
 
 from deepfont.imaging.frames import MARGIN
 from deepfont.imaging.pixels import Floats, Gray
+from deepfont.model.alphabet import KINDRED_SCRIPTS
 from deepfont.model.folder import Model
 from deepfont.reading.columns import read_columns
 
@@ -81,7 +82,7 @@ def describe(specimens: list[Specimen], model: Model) -> Description:
             (columns.characters[left] + columns.characters[left + 1])[letters],
             np.array(classes)[letters],
         )
-        seen *= columns.script not in alphabet.kindred_scripts
+        seen *= columns.script not in KINDRED_SCRIPTS[1:]
         read += [seen[np.arange(len(seen)), case] for case in (wanted, alphabet.other_case[wanted])]
     sums = (np.arange(len(alphabet.letters))[:, None] == kinds) @ np.concatenate(glyphs)
     legibility = 2 * float(np.concatenate(read).mean())

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 POINTS_AN_INCH = 72
 PROPRIETARY = "proprietary"  # This is the license of a commercial family.
+POPULARITY_FLOOR = 300  # Fewer downloads a month than this say nothing about use.
+POPULARITY_POWER = 0.5  # Pictures come from a wider range of fonts than downloads do.
+SOURCE_ODDS = 14  # With this, print makes up two fifths of all families' renown.
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 Axes = tuple[tuple[str, float], ...]
 """A place in a variable font, by the tags of its axes."""
@@ -57,6 +60,19 @@ class Family(NamedTuple):
     """The npm package that has its font files, such as "@fontsource/dejavu-mono"."""
     free_alternatives: tuple[str, ...] = ()
     """For a commercial family, up to three open ones to use instead, the closest first."""
+    sources: int = 0
+    """How many of 2,294 independent sources of public PDFs use it."""
+
+    @property
+    def is_commercial(self) -> bool:
+        """Whether its license is not an open one."""
+        return self.license == PROPRIETARY
+
+    @property
+    def renown(self) -> float:
+        """How often it is met, on screens and in print together, up to a constant."""
+        on_screens: float = (POPULARITY_FLOOR + self.popularity) ** POPULARITY_POWER
+        return on_screens + SOURCE_ODDS * self.sources
 
 
 @dataclass(frozen=True, slots=True)

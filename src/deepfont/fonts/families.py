@@ -38,7 +38,7 @@ def unpack_families(stored: dict[str, dict[str, Any]]) -> dict[str, Family]:
 def _family(row: dict[str, str]) -> Family:
     return Family(
         license=row["license"],
-        url=row["url"],
+        url=row["url"] or None,
         popularity=float(row["popularity"]),
         twins=_names(row["twins"]),
         aliases=_names(row["aliases"]),
@@ -46,6 +46,7 @@ def _family(row: dict[str, str]) -> Family:
         other_script=bool(row["other_script"]),
         package=row["package"] or None,
         free_alternatives=_names(row["free_alternatives"]),
+        sources=int(row["sources"] or 0),
     )
 
 

@@ -9,27 +9,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 ICONS, TEXTURE = "icons", "texture"  # These two "scripts" stand for anything that is not text.
+SCRIPTS = "latin", "cyrillic", "greek", "cjk", "arabic", "other", ICONS, TEXTURE
+"""The classes of every encoder's `scripts` output."""
+KINDRED_SCRIPTS = "latin", "cyrillic", "greek"  # These have many letters that look the same.
+# CJK has too many characters to describe each, so one letter stands for all of a kind.
+KINDS = {"漢": ("CJK UNIFIED",), "か": ("HIRAGANA L", "KATAKANA L"), "한": ("HANGUL SYLLABLE",)}
 
 
 @dataclass(frozen=True)
 class Alphabet:
-    """The classes of an encoder's outputs. Its character classes are `letters`, then `marks`."""
+    """What is read in one script. Its character classes are `letters`, then `marks`."""
 
+    script: str
     letters: str
-    """The letters and digits that a catalog describes."""
+    """The characters that a catalog describes."""
     marks: str
-    """The space and the punctuation, which are read but not compared."""
-    scripts: tuple[str, ...]
-    """The scripts that a line can be in. The first is that of `letters`."""
-    kindred_scripts: tuple[str, ...]
-    """The other scripts that have many of the same letters."""
+    """The characters that are read but not compared, such as the space and the punctuation."""
     distinctive: str
     """The letters that no letter of a kindred script is commonly read as."""
+    common: str
+    """The letters that make up most of ordinary text."""
+    latin_lookalikes: str = ""
+    """Pairs of a Latin letter and the letter here that is drawn the same."""
 
     @property
-    def script(self) -> str:
-        """The script whose fonts can be named."""
-        return self.scripts[0]
+    def spells(self) -> bool:
+        """Whether its letters are single characters, so that the text can be given."""
+        return self.letters[0] not in KINDS
 
     @cached_property
     def characters(self) -> str:
@@ -43,7 +49,7 @@ class Alphabet:
 
     @cached_property
     def other_case(self) -> NDArray[np.intp]:
-        """For each letter, the class of its other case. A digit has its own."""
+        """For each letter, the class of its other case. One that has no case has its own."""
         return np.array([self.letters.index(letter.swapcase()) for letter in self.letters])
 
     @cached_property
@@ -64,20 +70,65 @@ class Alphabet:
     @cached_property
     def prominence(self) -> NDArray[np.float32]:
         """How much each letter says about a design's look, by how much of ordinary text it is."""
-        common = np.array([letter in "aegnorst" for letter in self.letters])
+        common = np.array([letter in self.common for letter in self.letters])
         weights = np.select([common, self.is_lowercase, self.is_capital], [4, 2, 1], 0.5)
         return weights.astype(np.float32)
 
     def class_of(self, character: str) -> int:
         """Return a character's class, or -1. An accented letter has its base letter's."""
+        if (found := self.characters.find(character)) >= 0:
+            return found
+        if not self.spells:
+            name = unicodedata.name(character, "")
+            kinds = (letter for letter, starts in KINDS.items() if name.startswith(starts))
+            return self.characters.find(next(kinds, character))
         return self.characters.find(unicodedata.normalize("NFD", character)[0])
 
+    def from_latin(self, text: str) -> str:
+        """Respell the Latin letters that this script draws the same."""
+        pairs = self.latin_lookalikes
+        return text.translate(str.maketrans(pairs[::2], pairs[1::2]))
 
+
+def class_numbers(alphabets: tuple[Alphabet, ...]) -> dict[str, list[int]]:
+    """For each script of one encoder, return where its classes are among the encoder's.
+
+    An encoder's classes are the letters of each alphabet in turn, the marks that they all share,
+    and the blank.
+    """
+    letters, start, numbers = sum(len(alphabet.letters) for alphabet in alphabets), 0, {}
+    for alphabet in alphabets:
+        own = range(start, start := start + len(alphabet.letters))
+        numbers[alphabet.script] = [*own, *range(letters, letters + len(alphabet.marks) + 1)]
+    return numbers
+
+
+# These are the alphabets that training gives a new encoder. A finished model states its own.
 LATIN = Alphabet(
+    "latin",
     letters=string.ascii_lowercase + string.ascii_uppercase + string.digits,
     marks=" " + string.punctuation,
-    scripts=("latin", "cyrillic", "greek", "cjk", "arabic", "other", ICONS, TEXTURE),
-    kindred_scripts=("cyrillic", "greek"),
     distinctive="dfghijlqstvwzDFGJLQSUVWZ",
+    common="aegnorst",
 )
-"""The alphabet that training gives a new encoder. A finished model states its own."""
+_MARKS = string.digits + LATIN.marks
+_CYRILLIC, _GREEK = "абвгдежзийклмнопрстуфхцчшщъыьэюяєі", "αβγδεζηθικλμνξοπρστυφχψω"
+CYRILLIC = Alphabet(
+    "cyrillic",
+    letters=_CYRILLIC + _CYRILLIC.upper(),
+    marks=_MARKS,
+    distinctive="бджзийлцчшщъыьэюяБДЖИЙЛЦЧШЩЪЫЬЭЮЯ",
+    common="оеаинтсрвлкмдпуя",
+    latin_lookalikes="aаeеoоpрcсyуxхiіAАBВEЕMМHНOОPРCСTТXХIІ",
+)
+GREEK = Alphabet(
+    "greek",
+    letters=_GREEK + "ς" + _GREEK.upper(),
+    marks=_MARKS,
+    distinctive="αβγδεζηθλμξπστφψωςΔΘΛΞΣΨΩ",
+    common="αοιετνσυρπκμλης",
+    latin_lookalikes="oοAΑBΒEΕZΖHΗIΙKΚMΜNΝOΟPΡTΤYΥXΧ",
+)
+CJK = Alphabet("cjk", "".join(KINDS), _MARKS, distinctive="".join(KINDS), common="".join(KINDS))
+OTHER_ALPHABETS = CYRILLIC, GREEK, CJK
+"""A second encoder reads these, so that Latin text pays nothing for them."""

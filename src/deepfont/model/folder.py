@@ -13,6 +13,7 @@ from deepfont.model.encoder import Encoder
 from deepfont.model.manifest import MANIFEST_FILE, Manifest
 
 ENCODER_FILE = "encoder.onnx"
+SCRIPTS_FILE = "scripts.onnx"
 CATALOG_FILE = "catalog.npz"
 
 

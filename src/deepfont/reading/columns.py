@@ -9,7 +9,7 @@ import numpy as np
 
 from deepfont.imaging.pixels import Floats, Gray
 from deepfont.imaging.strip import COLUMN_WIDTH
-from deepfont.model.alphabet import ICONS, TEXTURE, Alphabet
+from deepfont.model.alphabet import ICONS, KINDRED_SCRIPTS, SCRIPTS, TEXTURE, Alphabet
 from deepfont.model.encoder import OUTPUTS
 from deepfont.model.folder import Model
 
@@ -76,7 +76,7 @@ class Columns:
     @cached_property
     def script(self) -> str:
         """The most probable script."""
-        scripts, kindred = self.alphabet.scripts, self.alphabet.kindred_scripts
+        scripts, kindred = SCRIPTS, KINDRED_SCRIPTS[1:]
         bias = [KINDRED_BIAS * len(self.scripts) * (script in kindred) for script in scripts]
         return scripts[int((self.scripts.sum(0) + bias).argmax())]
 
@@ -84,7 +84,7 @@ class Columns:
     def has_text(self) -> bool:
         """Whether there are letters, in any script."""
         if self.script == self.alphabet.script:
-            odds = self.scripts[:, 0] - self.scripts[:, self.alphabet.scripts.index(TEXTURE)]
+            odds = self.scripts[:, 0] - self.scripts[:, SCRIPTS.index(TEXTURE)]
             blotches = self.clarity < MURKY and odds.mean() < TEXT_ODDS
             return bool(self.letters.sum() >= FEWEST_LETTERS and not blotches)
         return self.script not in (TEXTURE, ICONS)

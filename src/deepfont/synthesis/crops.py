@@ -52,8 +52,12 @@ def draw_crop(
         snap = rng.random() < 0.3
         coverage = rasterize(layout, placement, shape, snap=snap, bend=bend, embolden=embolden)
     ink = _add_clutter(np.multiply(coverage, 1 / 255, dtype=np.float32), layout, placement, rng)
-    pixels = _store(_reproduce(ink, medium, placement.yy, rng), rng)
-    return Rendering(pixels, layout, placement, bend)
+    return Rendering(reproduce(ink, medium, placement.yy, rng), layout, placement, bend)
+
+
+def reproduce(ink: Floats, medium: Medium, em: float, rng: Random) -> Gray:
+    """Show, print or photograph ink of `em` pixels to the em, and store it as an image."""
+    return _store(_reproduce(ink, medium, em, rng), rng)
 
 
 def draw_texture(rng: Random, shape: tuple[int, int]) -> Gray:

@@ -19,7 +19,7 @@ from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase, random_string, w
 from deepfont.training.encoder.samples import Sample, inverted, text_sample, texture_sample, turned
 
 LINE_LENGTH = 14  # characters: enough to fill the window in all but the narrowest faces
-SHUFFLE_BLOCK = 4  # shuffled in blocks, the letters that fit the window stay mostly the same
+SHUFFLE_BLOCK = 4
 FOREIGN_SAMPLES = 5
 GROUPS_A_ROUND = 4  # for each round of foreign, empty and flipped strips
 NO_FACE = -1
@@ -78,14 +78,14 @@ class Batches(Dataset[Batch]):
                 faces += [face, face]
         rounds = max(1, len(plan.groups) // GROUPS_A_ROUND)
         extras = [extra for _ in range(rounds) for extra in self._unreadable_samples(samples, rng)]
-        return _stack(samples + extras, faces + [NO_FACE] * len(extras))
+        return stack(samples + extras, faces + [NO_FACE] * len(extras))
 
     def _unreadable_samples(self, latin: list[Sample], rng: Random) -> list[Sample]:
         foreign = []
         for script in rng.choices(self._other_scripts.names or [""], k=FOREIGN_SAMPLES):
             typeface, text = self._other_scripts.line(script, rng, 12) if script else (None, "")
             if typeface and text.strip():
-                foreign.append(text_sample(typeface, text, rng, ALL_MEDIA, script))
+                foreign.append(text_sample(typeface, text, rng, ALL_MEDIA).unlabelled(script))
             else:
                 foreign.append(texture_sample(rng))
         # Ink and ground are most often mistaken where the strip is mostly neither black nor white.
@@ -99,10 +99,8 @@ def _two_views(typeface: Typeface, text: str, rng: Random) -> list[Sample]:
 
     One view is shuffled, so that a glyph's descriptor cannot lean on its neighbors.
     """
-    blocks = [text[start : start + SHUFFLE_BLOCK] for start in range(0, len(text), SHUFFLE_BLOCK)]
-    shuffled = "".join("".join(rng.sample(block, len(block))) for block in blocks)
-    views = []
-    for line, media in zip(rng.sample([text, shuffled], 2), (CLEAN_MEDIA, ALL_MEDIA), strict=True):
+    views, lines = [], rng.sample([text, shuffled(text, rng)], 2)
+    for line, media in zip(lines, (CLEAN_MEDIA, ALL_MEDIA), strict=True):
         if rng.random() < 0.08:
             line = with_accents(line, rng, 0.35)
         if rng.random() < 0.25:
@@ -116,7 +114,14 @@ def _two_views(typeface: Typeface, text: str, rng: Random) -> list[Sample]:
     return views
 
 
-def _stack(samples: list[Sample], faces: list[int]) -> Batch:
+def shuffled(text: str, rng: Random) -> str:
+    """Shuffle letters within short blocks, so that a window on their start has mostly the same."""
+    blocks = [text[start : start + SHUFFLE_BLOCK] for start in range(0, len(text), SHUFFLE_BLOCK)]
+    return "".join("".join(rng.sample(block, len(block))) for block in blocks)
+
+
+def stack(samples: list[Sample], faces: list[int]) -> Batch:
+    """Make a batch of samples, each with the number of its face."""
     characters = [
         (number, *character)
         for number, sample in enumerate(samples)

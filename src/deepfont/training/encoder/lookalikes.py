@@ -6,9 +6,9 @@ from random import Random
 
 from torch import Tensor
 
-from deepfont.fonts.faces import Face, FontSet
-from deepfont.training.encoder.batches import Plan
+from deepfont.fonts.faces import Face, Family
 
+OBSERVE_EVERY = 200  # Each face's lookalikes are sought again after this many steps.
 GROUP_SIZE = 16
 STRANGERS = 2  # in each group, so that unlike faces also stay apart
 KIN = 3  # places in each group for another weight of one of its faces
@@ -17,20 +17,19 @@ MOST_OF_A_FAMILY = 2  # or its own weights would crowd out other designs
 
 
 class Planner:
-    """Plans each step's batch from the faces' current style vectors."""
+    """Chooses groups of faces by their current style vectors."""
 
-    def __init__(self, fonts: FontSet, groups: int, seed: int) -> None:
-        self._groups, self._seed = groups, seed
+    def __init__(self, faces: list[Face], families: dict[str, Family]) -> None:
         self._nearest: list[list[int]] = []
-        self._kin = _next_weights([file.face for file in fonts.files])
-        self._families = [file.face.family for file in fonts.files]
+        self._kin = _next_weights(faces)
+        self._families = [face.family for face in faces]
         sizes = Counter(self._families)
         # A family of 18 faces deserves more steps than a family of one, but not 18 times more.
         weights = [
             sizes[face.family] ** -0.5
             * (2 if face.weight in (400, 700) and not face.italic else 1)
-            * (1 + fonts.families[face.family].popularity / 1000) ** 0.15
-            for face in (file.face for file in fonts.files)
+            * families[face.family].renown ** 0.3
+            for face in faces
         ]
         self._cumulative = list(accumulate(weights))
 
@@ -41,12 +40,8 @@ class Planner:
             row for block in styles.chunk(8) for row in (block @ styles.T).topk(count)[1].tolist()
         ]
 
-    def plan(self, step: int) -> Plan:
-        """Choose the groups for `step`."""
-        rng = Random(f"faces {self._seed} {step}")
-        return Plan(f"batch {self._seed} {step}", [self._group(rng) for _ in range(self._groups)])
-
-    def _group(self, rng: Random) -> list[int]:
+    def group(self, rng: Random) -> list[int]:
+        """Choose a face, with some of its lookalikes, some of their kin and a few strangers."""
         faces = range(len(self._families))
         group = rng.choices(faces, cum_weights=self._cumulative, k=1 + STRANGERS)
         nearest = self._nearest[group[0]]

@@ -5,7 +5,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from deepfont.fonts.faces import Face
-from deepfont.model.alphabet import LATIN, TEXTURE
+from deepfont.model.alphabet import (
+    KINDRED_SCRIPTS,
+    LATIN,
+    SCRIPTS,
+    TEXTURE,
+    Alphabet,
+    class_numbers,
+)
 from deepfont.training.encoder.batches import NO_FACE, Batch
 from deepfont.training.encoder.network import STYLE_DIMS, Heads
 from deepfont.training.encoder.samples import COLUMNS, EDGE
@@ -23,14 +30,25 @@ LOSS_WEIGHTS = {
 }
 RARE_WEIGHT = 5.0  # of foreign, flipped and empty strips, which are a tenth of a batch
 BLOCK = 512  # glyphs that are compared with each other; all pairs of a large batch are too many
+NO_LETTER = 10_000  # This is sorted after the class of any letter.
 EXCLUDED = -1e4  # a logit that softmax ignores
 
 
 class Objective(nn.Module):
     """The losses, and a learned style vector for each face, which only training uses."""
 
-    def __init__(self, faces: list[Face]) -> None:
+    def __init__(self, faces: list[Face], alphabets: tuple[Alphabet, ...] = (LATIN,)) -> None:
         super().__init__()
+        self._letters = sum(len(alphabet.letters) for alphabet in alphabets)
+        # A strip's characters are chosen among those of its own script, if the encoder has that.
+        classes = class_numbers(alphabets)
+        foreign = torch.zeros(len(SCRIPTS), classes[alphabets[0].script][-1] + 1, dtype=torch.bool)
+        for script, own in classes.items():
+            foreign[SCRIPTS.index(script)] = ~torch.isin(
+                torch.arange(own[-1] + 1), torch.tensor(own)
+            )
+        self.foreign: Tensor
+        self.register_buffer("foreign", foreign, persistent=False)
         # A face's vector is a sum of parts, so each sample also teaches about its relatives.
         numbers: dict[object, int] = {}
         parts = [
@@ -61,19 +79,20 @@ class Objective(nn.Module):
         wanted = torch.zeros_like(heads.characters)
         wanted.index_put_((sample, left, kind), 1 - share, accumulate=True)
         wanted.index_put_((sample, left + 1, kind), share, accumulate=True)
-        letters = wanted[..., : len(LATIN.letters)].sum(-1, keepdim=True)
-        wanted[..., LATIN.blank] = (1 - wanted.sum(-1)).clamp(min=0)
+        letters = wanted[..., : self._letters].sum(-1, keepdim=True)
+        wanted[..., -1] = (1 - wanted.sum(-1)).clamp(min=0)
         legible = batch.faces != NO_FACE
-        # Cyrillic and Greek share letters with Latin. The scripts after them have none to read.
-        labelled = legible | (batch.scripts > LATIN.scripts.index("greek"))
-        character = -(wanted * heads.characters.log_softmax(-1)).sum(-1).mean(-1)
+        # Scripts that share letters with the encoder's are not asked to read as nothing.
+        labelled = legible | (batch.scripts >= len(KINDRED_SCRIPTS))
+        logits = heads.characters.masked_fill(self.foreign[batch.scripts, None], EXCLUDED)
+        character = -(wanted * logits.log_softmax(-1)).sum(-1).mean(-1)
 
         glyphs = heads.glyphs[sample, left].lerp(heads.glyphs[sample, left + 1], share[:, None])
-        whole = (kind < len(LATIN.letters)) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
+        whole = (kind < self._letters) & (column > EDGE) & (column < COLUMNS - 1 - EDGE)
         lines = functional.normalize((heads.style * letters).sum(1))
         faces = batch.faces[sample]
         losses = {
-            **_glyph_losses(glyphs, kind.where(whole, LATIN.blank), sample, faces, self.kin[faces]),
+            **_glyph_losses(glyphs, kind.where(whole, NO_LETTER), sample, faces, self.kin[faces]),
             "style": functional.cross_entropy(
                 STYLE_SCALE * lines @ self.styles().T, batch.faces, ignore_index=NO_FACE
             ),
@@ -91,17 +110,17 @@ def _glyph_losses(
 
     A glyph's length is the scale of its own logits, which the network learns to keep short for a
     blurred or featureless letter. With its own face left out, as a weight may be from a catalog,
-    it must pick another weight of its family. Glyphs whose kind is the blank take no part.
+    it must pick another weight of its family. Glyphs whose kind is NO_LETTER take no part.
     """
     # Sorted by letter, a group's lookalikes stay together, and so mostly share a block.
-    kinds, order = functional.pad(kinds, (0, -len(kinds) % BLOCK), value=LATIN.blank).sort(
+    kinds, order = functional.pad(kinds, (0, -len(kinds) % BLOCK), value=NO_LETTER).sort(
         stable=True
     )
     kinds, order = kinds.view(-1, BLOCK), (order % len(glyphs)).view(-1, BLOCK)
     glyphs = glyphs[order]
     units = functional.normalize(glyphs, dim=-1)
     cosines = units @ units.mT
-    rivals = _same(kinds) & ~_same(samples[order]) & (kinds != LATIN.blank)[..., None]
+    rivals = _same(kinds) & ~_same(samples[order]) & (kinds != NO_LETTER)[..., None]
     own = _same(faces[order])
     return {
         "glyph": _choice_loss(cosines * glyphs.norm(dim=-1, keepdim=True), rivals, own),
@@ -135,7 +154,7 @@ def _line_losses(heads: Heads, batch: Batch) -> dict[str, Tensor]:
     along = (columns[:, None] + 0.5) / COLUMNS - 0.5
     wanted = middle + (right - left) * along + 2 * (left + right - 2 * middle) * along**2
     geometry = functional.smooth_l1_loss(heads.geometry, wanted, reduction="none", beta=0.03)
-    upright_text = ~batch.flips.any(1) & (batch.scripts != LATIN.scripts.index(TEXTURE))
+    upright_text = ~batch.flips.any(1) & (batch.scripts != SCRIPTS.index(TEXTURE))
 
     # An "o" shows neither its script nor which way is up, so these are judged by the whole strip.
     pool = (inked / inked.sum(1, keepdim=True).clamp(min=1))[..., None]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from deepfont.model.alphabet import LATIN
+from deepfont.model.alphabet import LATIN, SCRIPTS, Alphabet, class_numbers
 
 HEIGHT = 40
 GLYPH_DIMS = 48
@@ -32,7 +32,6 @@ class Heads(NamedTuple):
 
 BLOCKS = {"small": (1, 1, 2), "base": (2, 2, 3)}  # residual, at 10 rows, at 5 and at 1
 LINE_CHANNELS = 256
-HEAD_CHANNELS = [LATIN.blank + 1, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(LATIN.scripts), 2]
 Pair = tuple[int, int]
 
 
@@ -57,9 +56,11 @@ class _Residual(nn.Module):
 class Network(nn.Module):
     """Maps (batch, 1, HEIGHT, width) pixels in 0-255 to Heads of width / 4 columns."""
 
-    def __init__(self, size: str) -> None:
+    def __init__(self, size: str, alphabets: tuple[Alphabet, ...] = (LATIN,)) -> None:
         super().__init__()
         self.size = size
+        classes = class_numbers(alphabets)[alphabets[0].script][-1] + 1
+        self.channels = [classes, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
         tall, low, flat = BLOCKS[size]
         self.trunk = nn.Sequential(
             _layer(1, 32, (4, 4), (2, 2), (1, 1)),
@@ -70,7 +71,12 @@ class Network(nn.Module):
             _layer(128, LINE_CHANNELS, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
             *(_Residual(LINE_CHANNELS, rows=1) for _ in range(flat)),
         )
-        self.head = nn.Linear(LINE_CHANNELS, sum(HEAD_CHANNELS))
+        self.head = nn.Linear(LINE_CHANNELS, sum(self.channels))
+
+    def freeze_strokes(self) -> None:
+        """Keep training from changing the layers that come before the height is removed."""
+        strokes = self.trunk[: -1 - BLOCKS[self.size][2]]
+        strokes.requires_grad_(False).eval()
 
     def grow_from(self, other: "Network") -> None:
         """Take the layers of a network that is no deeper. The blocks it lacks start out faint."""
@@ -84,7 +90,7 @@ class Network(nn.Module):
     def forward(self, strips: Tensor) -> Heads:
         features = self.trunk(strips.float() / 128 - 0.5).squeeze(2).transpose(1, 2)
         characters, glyphs, trust, style, geometry, scripts, flips = (
-            self.head(features).float().split(HEAD_CHANNELS, dim=-1)
+            self.head(features).float().split(self.channels, dim=-1)
         )
         sharpness = BASE_SHARPNESS * torch.exp(1.5 * torch.tanh(trust / 8))
         glyphs = nn.functional.normalize(glyphs, dim=-1) * sharpness

@@ -2,8 +2,6 @@
 
 import json
 import tempfile
-import time
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import count
@@ -27,21 +25,20 @@ from deepfont.fonts.folders import scan_folder
 from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE
 from deepfont.model.manifest import MANIFEST_FILE
 from deepfont.report.progress import progress_bars, say
-from deepfont.training.encoder import checkpoints, team
+from deepfont.training import checkpoints, team
+from deepfont.training.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
+from deepfont.training.clock import train_until
 from deepfont.training.encoder.batches import Batch, Batches, Plan
-from deepfont.training.encoder.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
 from deepfont.training.encoder.finishing import Finisher
-from deepfont.training.encoder.lookalikes import Planner
+from deepfont.training.encoder.lookalikes import OBSERVE_EVERY, Planner
 from deepfont.training.encoder.replay import with_replays
-from deepfont.training.encoder.trainer import Trainer
+from deepfont.training.encoder.trainer import Trainer, stored_network
 
-SAVE_EVERY = 60  # seconds of training, and so the most that a crash can lose
 VALIDATE_EVERY = 600
 TRIAL_FACES, TRIAL_LINES = 200, 300  # validation during the run must take seconds
 FINAL_LINES_A_FACE, MOST_FINAL_LINES = 20, 3000
 GROUPS = {"cpu": 3, "cuda": 24}  # of lookalike faces in a batch
 REPLAYS = {"cpu": 0, "cuda": 2}  # earlier batches that join each new one
-OBSERVE_EVERY = 200  # steps between searches for each face's lookalikes
 REPORT_FILE = "report.json"
 
 
@@ -99,16 +96,16 @@ class _Run:
             raise DataError("with --minutes 0, there must be --start-from or an earlier run")
         size = settings.size or "small"
         if self.checkpoint.exists():
-            size = checkpoints.stored_size(self.checkpoint)
+            size = stored_network(self.checkpoint).size
         elif settings.start_from and not settings.size:
-            size = checkpoints.stored_size(settings.start_from)
+            size = stored_network(settings.start_from).size
         self.trainer = Trainer(faces, size, device, settings.rate)
         self.position = Position(checkpoints.digest(faces))
         if self.checkpoint.exists():
             self.position = checkpoints.resume(self.checkpoint, self.trainer, self.position.faces)
             say(f"Resuming after {self.position.seconds / 60:.1f} minutes")
         elif settings.start_from:
-            checkpoints.start_from(settings.start_from, self.trainer, self.position.faces)
+            self.trainer.start_from(settings.start_from, self.position.faces)
 
     def finish(self) -> Accuracy:
         """Write the model. Weights that this run did not change are not whitened again."""
@@ -140,43 +137,17 @@ class _Run:
 
     def train(self) -> None:
         position, budget = self.position, self.settings.minutes * 60
-        if position.seconds >= budget:
-            return
         task = self.progress.add_task("Training", total=budget)
-        losses: Counter[str] = Counter()
-        clock = None
-        try:
-            for batch in self._batches():
-                clock = clock or time.monotonic()  # opening the fonts is not training
-                losses.update(self.trainer.step(batch, position.steps, position.seconds / budget))
-                losses["steps"] += 1
-                before = position.seconds
-                position.steps += 1
-                position.seconds += team.agree(time.monotonic() - clock, self.trainer.device)
-                self.progress.update(task, completed=position.seconds)
-                if position.seconds >= budget:
-                    break
-                if team.rank() == 0:
-                    self._report(before, losses)
-                clock = time.monotonic()
-        finally:
-            if team.rank() == 0:
-                self._save()
+
+        def after_step(before: float) -> None:
+            self.progress.update(task, completed=position.seconds)
+            if team.rank() == 0 and position.seconds // VALIDATE_EVERY > before // VALIDATE_EVERY:
+                self._trial()
+
+        train_until(budget, self.trainer, self._batches(), position, self.checkpoint, after_step)
         if self.processes > 1:
             total = sum(float(weight.detach().sum()) for weight in self.trainer.parameters())
             say(f"Process {team.rank()} of {self.processes}: the weights sum to {total:.6f}")
-
-    def _report(self, before: float, losses: Counter[str]) -> None:
-        """Save and validate, if the step that began at `before` seconds made that due."""
-        position = self.position
-        if position.seconds // SAVE_EVERY > before // SAVE_EVERY:
-            self._save()
-            steps = losses.pop("steps")
-            means = "  ".join(f"{name} {sum_ / steps:.3f}" for name, sum_ in losses.items())
-            say(f"{position.seconds / 60:.0f} min, step {position.steps:,}:  {means}")
-            losses.clear()
-        if position.seconds // VALIDATE_EVERY > before // VALIDATE_EVERY:
-            self._trial()
 
     def _batches(self) -> Iterator[Batch]:
         cores = team.cores()
@@ -195,14 +166,13 @@ class _Run:
         return with_replays(loader, REPLAYS[self.trainer.device.type], self.trainer.device)
 
     def _plans(self) -> Iterator[Plan]:
-        planner = Planner(self.fonts, GROUPS[self.trainer.device.type], self.settings.seed)
+        planner = Planner([file.face for file in self.fonts.files], self.fonts.families)
         for done, step in enumerate(count(self.position.steps)):
             if done % OBSERVE_EVERY == 0:
                 planner.observe(self.trainer.objective.styles().detach())
-            yield planner.plan(step * self.processes + team.rank())
-
-    def _save(self) -> None:
-        checkpoints.save_training(self.checkpoint, self.trainer, self.position, optimizers=True)
+            seed = f"{self.settings.seed} {step * self.processes + team.rank()}"
+            rng, groups = Random(f"faces {seed}"), GROUPS[self.trainer.device.type]
+            yield Plan(f"batch {seed}", [planner.group(rng) for _ in range(groups)])
 
     def _trial(self) -> None:
         files = Random(0).sample(self.fonts.files, min(TRIAL_FACES, len(self.fonts.files)))

@@ -8,7 +8,7 @@ import cv2
 
 from deepfont.imaging.pixels import Gray
 from deepfont.imaging.strip import COLUMN_WIDTH, to_strip
-from deepfont.model.alphabet import LATIN, TEXTURE
+from deepfont.model.alphabet import LATIN, SCRIPTS, TEXTURE, Alphabet
 from deepfont.synthesis.crops import draw_crop, draw_texture
 from deepfont.synthesis.framing import Medium
 from deepfont.synthesis.shaping import Typeface
@@ -28,7 +28,7 @@ class Sample:
     strip: Gray
     script: int
     characters: list[tuple[int, float]] = field(default_factory=list)
-    """The class of each Latin character in view, and the column of its middle."""
+    """The class of each character in view, and the column of its middle."""
     geometry: tuple[tuple[float, float, float], ...] = ((0, 0, 0),) * len(KNOTS)
     """log(em), log(ascent) and the baseline's y, in heights, at each of KNOTS."""
     span: tuple[float, float] = (0, COLUMNS)
@@ -36,20 +36,23 @@ class Sample:
     upside_down: bool = False
     inverted: bool = False
 
+    def unlabelled(self, script: str | None = None) -> "Sample":
+        """Return the strip with no characters to read, and perhaps as another script."""
+        return replace(self, characters=[], script=SCRIPTS.index(script) if script else self.script)
+
+    def renumbered(self, classes: list[int]) -> "Sample":
+        """Return the strip with an encoder's `classes` in place of its alphabet's."""
+        return replace(self, characters=[(classes[kind], at) for kind, at in self.characters])
+
 
 def text_sample(
-    typeface: Typeface, text: str, rng: Random, media: dict[Medium, int], script: str = LATIN.script
+    typeface: Typeface, text: str, rng: Random, media: dict[Medium, int], alphabet: Alphabet = LATIN
 ) -> Sample:
     """Draw a window on the start of a line."""
     crop = draw_crop(typeface, text, rng, media, ASPECT)
     height, width = crop.pixels.shape
     xx, yx, _, em, dx, dy = crop.placement
     columns = [x * COLUMNS / width - 0.5 for x in crop.centers]
-    characters = [
-        (LATIN.class_of(character), column)
-        for character, column in zip(text, columns, strict=True)
-        if script == LATIN.script and 0 <= column < COLUMNS - 1
-    ]
     geometry = []
     for along in KNOTS:
         scale, drop = crop.bend.at(along)
@@ -58,14 +61,21 @@ def text_sample(
         geometry.append((math.log(size), math.log(size * typeface.ascent), baseline / height))
     strip = _with_other_levels(to_strip(crop.pixels, HEIGHT, WIDTH), rng)
     span = min(columns) - 1, max(columns) + 1
-    return Sample(strip, LATIN.scripts.index(script), characters, tuple(geometry), span)
+    script, characters = SCRIPTS.index(alphabet.script), labels(text, columns, alphabet)
+    return Sample(strip, script, characters, tuple(geometry), span)
+
+
+def labels(text: str, columns: list[float], alphabet: Alphabet) -> list[tuple[int, float]]:
+    """Return the class and the column of each character that is in view, and in the alphabet."""
+    pairs = zip(map(alphabet.class_of, text), columns, strict=True)
+    return [(kind, column) for kind, column in pairs if kind >= 0 and 0 <= column < COLUMNS - 1]
 
 
 def texture_sample(rng: Random) -> Sample:
     """Draw a strip that holds no text."""
     height = rng.randint(12, 2 * HEIGHT)
     strip = to_strip(draw_texture(rng, (height, height * ASPECT)), HEIGHT, WIDTH)
-    return Sample(strip, LATIN.scripts.index(TEXTURE))
+    return Sample(strip, SCRIPTS.index(TEXTURE))
 
 
 def turned(sample: Sample) -> Sample:

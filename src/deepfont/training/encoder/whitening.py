@@ -15,7 +15,7 @@ from deepfont.imaging.pixels import Floats, Pixels
 from deepfont.matching.matcher import Matcher
 from deepfont.reading.evidence import Evidence
 from deepfont.reading.reader import Reader
-from deepfont.training.encoder.network import GLYPH_DIMS, HEAD_CHANNELS, Network
+from deepfont.training.encoder.network import GLYPH_DIMS, Network
 
 CUT_SHARE = (
     0.25  # The cuts' share of the variation. More helps with other cuts, and costs on scans.
@@ -34,7 +34,7 @@ def whiten(
     variances, axes = np.linalg.eigh(variation)
     whitening = torch.tensor(axes * (variances + RIDGE) ** -0.5 @ axes.T, dtype=torch.float32)
     for tensor in network.head.parameters():
-        glyphs = torch.split(tensor.data, HEAD_CHANNELS)[1]
+        glyphs = torch.split(tensor.data, network.channels)[1]
         glyphs.copy_(whitening.to(glyphs.device) @ glyphs)
 
 

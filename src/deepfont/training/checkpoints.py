@@ -12,8 +12,7 @@ from torch import Tensor, nn
 from deepfont.errors import ModelError, check_format
 from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face
-from deepfont.training.encoder.network import BLOCKS, Network
-from deepfont.training.encoder.trainer import Trainer
+from deepfont.training.learner import Learner
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 WEIGHTS_FILE = "weights.safetensors"
@@ -34,35 +33,30 @@ def digest(faces: list[Face]) -> str:
     return hashlib.sha256(json.dumps(faces).encode()).hexdigest()[:16]
 
 
-def save_training(path: Path, trainer: Trainer, position: Position, *, optimizers: bool) -> None:
+def save_training(path: Path, learner: Learner, position: Position, *, optimizers: bool) -> None:
     """Write the weights; with the `optimizers`' state, the run can go on where it stopped."""
-    tensors = dict(trainer.state_dict())
+    tensors = dict(learner.state_dict())
     if optimizers:
-        for name, optimizer in trainer.optimizers.items():
+        for name, optimizer in learner.optimizers.items():
             for number, state in optimizer.state_dict()["state"].items():
                 tensors |= {f"{name}/{number}/{key}": value for key, value in state.items()}
     header = json.dumps(
-        {"format": FORMAT_VERSION, "size": trainer.network.size, **asdict(position)}
+        {"format": FORMAT_VERSION, "size": learner.network.size, **asdict(position)}
     )
     packed = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_bytes(path, save(packed, {"deepfont": header}))
 
 
-def stored_size(path: Path) -> str:
-    """Return the size of the network in a weights file or checkpoint."""
-    return _read(path)[2]
-
-
-def resume(path: Path, trainer: Trainer, faces: str) -> Position:
+def resume(path: Path, learner: Learner, faces: str) -> Position:
     """Restore an interrupted run on the same faces."""
-    tensors, position, _ = _read(path)
+    tensors, position, _ = read_weights(path)
     if position.faces != faces:
         raise ModelError(
             f"{path}: this run was on other fonts; choose a new output folder, "
             "and pass this file as --start-from to keep what it learned"
         )
-    _load(path, tensors, trainer)
-    for name, optimizer in trainer.optimizers.items():
+    load_part(path, tensors, learner)
+    for name, optimizer in learner.optimizers.items():
         saved = optimizer.state_dict()
         for key, tensor in tensors.items():
             if key.startswith(f"{name}/"):
@@ -72,32 +66,21 @@ def resume(path: Path, trainer: Trainer, faces: str) -> Position:
     return position
 
 
-def start_from(path: Path, trainer: Trainer, faces: str) -> None:
-    """Take the network of an earlier run, and its style vectors if it had the same faces."""
-    tensors, position, size = _read(path)
-    if BLOCKS[size] > BLOCKS[trainer.network.size]:
-        raise ModelError(f"{path}: a {size} network cannot become {trainer.network.size}")
-    _load(path, tensors, earlier := Network(size), "network.")
-    trainer.network.grow_from(earlier)
-    if position.faces == faces:
-        _load(path, tensors, trainer.objective, "objective.")
-
-
-def _load(path: Path, tensors: dict[str, Tensor], part: nn.Module, prefix: str = "") -> None:
+def load_part(path: Path, tensors: dict[str, Tensor], part: nn.Module, prefix: str = "") -> None:
+    """Give a module the tensors of a file whose names start with `prefix`."""
     try:
         part.load_state_dict({name: tensors[prefix + name] for name in part.state_dict()})
     except (KeyError, RuntimeError) as error:
         raise ModelError(f"{path}: these weights are for another network") from error
 
 
-def _read(path: Path) -> tuple[dict[str, Tensor], Position, str]:
+def read_weights(path: Path) -> tuple[dict[str, Tensor], Position, str]:
+    """Return a file's tensors, how far its run had come, and the size of its network."""
     try:
         with safe_open(path, "pt") as file:
             header = json.loads(file.metadata()["deepfont"])
             check_format(path, header.pop("format"), FORMAT_VERSION)
             size = header.pop("size", "small")  # format 1 had no other
-            if size not in BLOCKS:
-                raise ValueError(f"no network has the size {size!r}")
             names = file.keys()
             return {name: file.get_tensor(name).clone() for name in names}, Position(**header), size
     except (OSError, SafetensorError, LookupError, TypeError, ValueError) as error:

@@ -1,0 +1,54 @@
+"""Sheets of words in fonts that we have no files of. docs/training.md describes their folder."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+
+from deepfont.catalog.specimens import Specimen
+from deepfont.errors import DataError
+from deepfont.fonts.faces import Face
+from deepfont.imaging.pixels import Gray
+from deepfont.io.loading import load_image
+
+RECORDS_FILE = "faces.jsonl"
+
+
+class ReferenceLine(NamedTuple):
+    """A line of words, with bright ink."""
+
+    script: str
+    specimen: Specimen
+    baseline: float
+    documents: list[int]
+    """For each word, a number for the document that it was cut from."""
+
+
+class Reference(NamedTuple):
+    """All the lines of one face."""
+
+    face: Face
+    lines: list[ReferenceLine]
+
+
+def read_references(folder: Path, script: str | None = None) -> Iterator[Reference]:
+    """Read the faces of a folder, or only their lines in one `script`."""
+    path = folder / RECORDS_FILE
+    try:
+        for record in map(json.loads, path.read_bytes().splitlines()):
+            if lines := [line for line in record["lines"] if script in (None, line["script"])]:
+                sheet = load_image(folder / record["file"])
+                sheet = sheet if sheet.ndim == 2 else cv2.cvtColor(sheet, cv2.COLOR_RGB2GRAY)
+                face = Face(*(record[field] for field in Face._fields))
+                yield Reference(face, [_line(sheet, line, record["em"]) for line in lines])
+    except (OSError, LookupError, TypeError, ValueError) as error:
+        raise DataError(f"{path}: not a list of sheets, or damaged ({error})") from error
+
+
+def _line(sheet: Gray, record: dict[str, Any], em: float) -> ReferenceLine:
+    left, top, right, bottom = record["box"]
+    centers = [center - left for center in record["centers"]]
+    specimen = Specimen(255 - sheet[top:bottom, left:right], record["text"], centers, em)
+    return ReferenceLine(record["script"], specimen, record["baseline"] - top, record["documents"])

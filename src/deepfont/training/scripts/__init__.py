@@ -1,0 +1,1 @@
+"""Training the second encoder, which reads Cyrillic, Greek and CJK."""
