@@ -1,7 +1,7 @@
-"""Measure how well a model's probabilities hold, and draw docs/reliability.png.
+"""Measure how well the built-in model's probabilities hold, and draw docs/reliability.png.
 
-usage: python benchmarks/calibration.py FONT_DIR [MODEL_DIR]
-FONT_DIR holds the fonts of the model's catalog. The lines are others than it was calibrated on.
+usage: python benchmarks/calibration.py FONT_DIR REFERENCE_DIR
+These hold the faces of the built-in catalog. The lines are others than it was calibrated on.
 """
 
 import sys
@@ -17,22 +17,24 @@ from deepfont.matching.designs import Designs
 from deepfont.matching.matcher import Matcher
 from deepfont.model.folder import Model
 from deepfont.training.calibration.fitting import LENGTHS, MOST_LINES
-from deepfont.training.calibration.trials import Trial, make_cases, make_trials, rendered_lines
+from deepfont.training.calibration.lines import Material, draw_lines
+from deepfont.training.calibration.trials import Trial, make_cases, make_trials
 
 CACHE = Path("runs/encoder/font-cache")
+LINES = 2000
 BINS = [0, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.97, 1.001]
 
 fonts = scan_folder(Path(sys.argv[1]), CACHE)
-matcher = Matcher.open(Model.open(*map(Path, sys.argv[2:])))
-calibration = matcher.model.manifest.calibration
+matcher = Matcher.open(Model.open())
+calibration = matcher.model.tunings["latin"].calibration
 
 
 def outcomes(trials: list[Trial], size: int | None) -> np.ndarray:
     """Return each best match's probability, and whether it is right."""
     rows, whole = [], Designs(matcher.faces, matcher.families)
-    for trial, known, own, chances, prior in make_cases(trials, matcher.priors, calibration, size):
+    for trial, known, own, chances, features in make_cases(trials, matcher, calibration, size):
         designs = Designs(matcher.faces, matcher.families, own) if own else whole
-        chances *= known_probability(trial.scores, trial.evidence, prior, calibration)
+        chances *= known_probability(features, calibration)
         ((match, face),) = designs.rank(chances, 1, capitals=trial.evidence.all_capitals)
         rows.append((match.probability, trial.right[face] and known))
     return np.array(rows)
@@ -63,5 +65,6 @@ def draw_reliability(trials: list[Trial]) -> None:
     figure.savefig(Path(__file__).parents[1] / "docs" / "reliability.png")
 
 
-lines = rendered_lines(matcher, fonts, 2 * MOST_LINES, CACHE, LENGTHS)
-draw_reliability(make_trials(matcher, islice(lines, MOST_LINES, None)))
+material = Material(fonts.files, references=Path(sys.argv[2]), cache=CACHE)
+lines = islice(draw_lines(matcher, material, "latin", LENGTHS), MOST_LINES, MOST_LINES + LINES)
+draw_reliability(make_trials(matcher, lines, "latin"))

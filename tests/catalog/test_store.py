@@ -101,7 +101,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_a_catalog_of_format_1_still_opens(catalog, model):
     families = {name: {"license": None, "url": None} for name in catalog.families}
     header = {"format": 1, "encoder": catalog.encoder, "faces": catalog.faces, "families": families}
-    arrays = {name: getattr(catalog, name) for name in ("glyphs", "styles", "em_scales")}
+    arrays = {
+        name: getattr(catalog.blocks["latin"], name) for name in ("glyphs", "styles", "em_scales")
+    }
     np.savez(
         model / CATALOG_FILE, header=np.frombuffer(json.dumps(header).encode(), "u1"), **arrays
     )

@@ -193,7 +193,7 @@ def watch(event, arguments):
 sys.addaudithook(watch)
 from deepfont import FontIdentifier
 print(FontIdentifier().identify({str(EXAMPLES / "headline.png")!r}).fonts[0].matches[0].family)
-heavy = "torch keras fontTools uharfbuzz rich pypdfium2 deepfont.detection.detector".split()
+heavy = "torch keras fontTools uharfbuzz rich pypdfium2".split()
 print([name for name in heavy if name in sys.modules])
 """
     environment = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}

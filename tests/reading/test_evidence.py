@@ -23,9 +23,9 @@ def test_each_letter_is_counted_once(evidence):
 
 def test_evidence_adds_up_across_lines(matcher, evidence):
     first, second = evidence("bright"), evidence("meadow")
-    pooled = matcher.search.compare(first + second)
+    pooled = matcher.search().compare(first + second)
     assert pooled.strength > max(
-        matcher.search.compare(first).strength, matcher.search.compare(second).strength
+        matcher.search().compare(first).strength, matcher.search().compare(second).strength
     )
     assert matcher.catalog.faces[pooled.similarity.argmax()].family == "Caladea"
 

@@ -19,13 +19,13 @@ from deepfont.model.alphabet import LATIN
 from deepfont.model.folder import ENCODER_FILE, Model
 from deepfont.reading.columns import read_columns
 from deepfont.synthesis.framing import Medium
-from deepfont.training.encoder import checkpoints
+from deepfont.training import checkpoints
 from deepfont.training.encoder.batches import Batches, Plan
 from deepfont.training.encoder.lookalikes import Planner
 from deepfont.training.encoder.network import HEIGHT
 from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.samples import text_sample
-from deepfont.training.encoder.trainer import Trainer
+from deepfont.training.encoder.trainer import Trainer, stored_network
 
 SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights" / "encoder.safetensors"
 NAMES = "Roboto-Black", "Caladea-Italic", "DejaVuSansMono"
@@ -66,14 +66,10 @@ def test_a_plan_decides_its_batch(batches):
 
 
 def test_groups_gather_lookalikes(font_set):
-    files = [
-        type(file)(file.face._replace(family=f"F{n}"), file.path)
-        for n, file in enumerate(font_set.files * 100)
-    ]
-    families = {file.face.family: font_set.families["Roboto"] for file in files}
-    planner = Planner(type(font_set)(files, families, []), groups=3, seed=0)
+    faces = [file.face._replace(family=f"F{n}") for n, file in enumerate(font_set.files * 100)]
+    planner = Planner(faces, {face.family: font_set.families["Roboto"] for face in faces})
     planner.observe(torch.eye(3).repeat(100, 1))
-    for group in planner.plan(0).groups:
+    for group in map(planner.group, [Random(0)] * 3):
         assert sum(face % 3 == group[0] % 3 for face in group) >= 0.75 * len(group)
 
 
@@ -99,12 +95,12 @@ def test_a_small_network_grows_and_keeps_what_it_learned(new_trainer, batches, t
     for step in range(20):
         small.step(batches(step), step, 0)
     checkpoints.save_training(path, small, checkpoints.Position("faces"), optimizers=False)
-    checkpoints.start_from(path, base, "faces")
+    base.start_from(path, "faces")
     before, after = (trainer.network(batches(0).strips).glyphs for trainer in (small, base))
     assert torch.cosine_similarity(before, after, dim=-1).mean() > 0.98
     checkpoints.save_training(path, base, checkpoints.Position("faces"), optimizers=False)
     with pytest.raises(ModelError, match="base network cannot become small"):
-        checkpoints.start_from(path, small, "faces")
+        small.start_from(path, "faces")
 
 
 def test_a_resumed_run_takes_the_same_steps(new_trainer, batches, tmp_path):
@@ -121,8 +117,8 @@ def test_a_resumed_run_takes_the_same_steps(new_trainer, batches, tmp_path):
 
 
 def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
-    trainer = new_trainer(checkpoints.stored_size(SHIPPED_WEIGHTS))
-    checkpoints.start_from(SHIPPED_WEIGHTS, trainer, "other faces")
+    trainer = new_trainer(stored_network(SHIPPED_WEIGHTS).size)
+    trainer.start_from(SHIPPED_WEIGHTS, "other faces")
     crop = np.asarray(draw(mode="L", ink=255, ground=0).crop((0, 20, 320, 20 + HEIGHT)))
     with torch.no_grad():
         heads = trainer.network.eval()(torch.from_numpy(to_strip(crop, HEIGHT))[None, None])
@@ -184,6 +180,6 @@ def test_weights_of_format_1_are_of_the_small_network(new_trainer, tmp_path):
     assert tensors["network.trunk.7.layer.0.weight"].shape == (256, 256, 1, 3)
     header = json.dumps({"format": 1, "faces": "faces", "steps": 3, "seconds": 1.5})
     save_file(tensors, path := tmp_path / "weights.safetensors", {"deepfont": header})
-    trainer = new_trainer(checkpoints.stored_size(path))
+    trainer = new_trainer(stored_network(path).size)
     assert checkpoints.resume(path, trainer, "faces").steps == 3
     assert torch.equal(trainer.network.head.weight, tensors["network.head.weight"])

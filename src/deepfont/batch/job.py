@@ -20,6 +20,7 @@ class Job:
     families: tuple[str, ...] = ()
     catalog: Path | None = None
     with_builtin: bool = False
+    open_only: bool = False
     top: int = 5
     box: tuple[float, ...] | None = None
     serial: int = field(default_factory=time.monotonic_ns)  # files change between two runs
@@ -53,5 +54,9 @@ class Job:
 @lru_cache(maxsize=1)
 def _identifier(job: Job) -> FontIdentifier:
     return FontIdentifier(
-        job.model, families=job.families, catalog=job.catalog, with_builtin=job.with_builtin
+        job.model,
+        families=job.families,
+        catalog=job.catalog,
+        with_builtin=job.with_builtin,
+        open_only=job.open_only,
     )

@@ -16,6 +16,7 @@ SAME = 0.008  # A cut that is this near to a face of its family adds nothing.
 NEAR = 0.08  # One that is further than this would not be recognized.
 LEAD = 2.5  # One in between is needed unless other families are this many times as far.
 COPY = 0.04  # One that is far from its own family, but this near to another, is a copy of that.
+LENDER = 0.2  # If that family has less than this share of the renown, it is the copy instead.
 LEAST_LEGIBILITY = 0.4
 USUAL_WEIGHTS = 400, 700, 300, 900, 100, 500, 600, 200, 800
 
@@ -41,6 +42,7 @@ def with_needed_cuts(catalog: Catalog, cuts: Catalog, model: Model) -> Catalog:
     looks = weighted.transpose(1, 0, 2).reshape(len(both.faces), -1)
     looks = looks / np.linalg.norm(looks, axis=1, keepdims=True)
     names = np.array([face.family for face in both.faces])
+    renowns = np.array([both.families[face.family].renown for face in both.faces])
     taken = np.arange(len(looks)) < first
     all_distances = 1 - looks[first:] @ looks.T
     turns = {weight: turn for turn, weight in enumerate(USUAL_WEIGHTS)}
@@ -49,7 +51,8 @@ def with_needed_cuts(catalog: Catalog, cuts: Catalog, model: Model) -> Catalog:
         design = np.isin(names, [face.family, *catalog.families[face.family].twins])
         own, other = distances[taken & design].min(), distances[taken & ~design].min(initial=1)
         wanted = own > NEAR or (own > SAME and other < LEAD * own)
-        borrowed = own > NEAR and distances[:first][~design[:first]].min(initial=1) < COPY
+        lenders = (renowns > LENDER * renowns[first + number])[:first] & ~design[:first]
+        borrowed = own > NEAR and distances[:first][lenders].min(initial=1) < COPY
         taken[first + number] = wanted and not borrowed and not _named_apart(face, catalog)
     return both.only(np.flatnonzero(taken).tolist())
 

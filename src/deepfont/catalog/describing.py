@@ -65,7 +65,7 @@ def build_catalog(
 def open_catalog(path: Path, model: Model) -> Catalog:
     """Read a catalog. If another encoder made it, describe its faces again, in memory."""
     catalog = Catalog.load(path)
-    if catalog.encoder == model.encoder.fingerprint:
+    if catalog.is_by(model):
         return catalog
     if (sources := read_sources(path)) is None:
         raise ModelError(f"{path}: was not made by this encoder, and has no rasters to start from")

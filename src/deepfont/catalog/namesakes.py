@@ -7,8 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from deepfont.catalog.blocks import STEPS
+from deepfont.catalog.guessing import with_guesses
 from deepfont.catalog.specimens import describe, draw_specimens
-from deepfont.catalog.store import STEPS, Catalog
+from deepfont.catalog.store import Catalog
 from deepfont.files import DATA
 from deepfont.fonts.faces import Face, Family, FontSet
 from deepfont.fonts.families import BUILT_IN, known_families
@@ -37,7 +39,7 @@ def join_catalogs(builtin: Catalog, own: Catalog) -> Catalog:
             renamed[name] = name + BUILT_IN
         if families[name] == known_families().get(name):  # Release 0.2 stored these by name alone.
             families[name] = Family()
-    return _renamed(builtin, renamed) + replace(own, families=families)
+    return _renamed(builtin, renamed) + with_guesses(replace(own, families=families), builtin)
 
 
 def confirm_families(fonts: FontSet, cache: Path | None = None) -> dict[str, Family]:

@@ -11,6 +11,7 @@ from deepfont.catalog.seen_words import SeenWord, cut_specimen, seen_words, text
 from deepfont.catalog.specimens import Specimen
 from deepfont.catalog.transcriptions import Transcription
 from deepfont.detection.lines import find_lines
+from deepfont.catalog.store import MAIN
 from deepfont.errors import FontError, ImageError
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.pdf_names import WORD_BREAK, face_from_style
@@ -85,7 +86,7 @@ def _specimens(
         other_script = len(legible) < len(found)
         raise ImageError("its script cannot be read" if other_script else "no text was found in it")
     parts, others = [], 0.0
-    verdicts = in_main_face(list(lines.values()), model.manifest.thresholds.like_letters)
+    verdicts = in_main_face(list(lines.values()), model.tunings[MAIN].thresholds.like_letters)
     for (line, words), kept in zip(lines.items(), verdicts, strict=True):
         for is_main, pairs in groupby(zip(kept, words, strict=True), key=lambda pair: pair[0]):
             run = [word for _, word in pairs]

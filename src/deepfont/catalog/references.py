@@ -10,10 +10,12 @@ import cv2
 from deepfont.catalog.specimens import Specimen
 from deepfont.errors import DataError
 from deepfont.fonts.faces import Face
+from deepfont.imaging.frames import Frame
 from deepfont.imaging.pixels import Gray
 from deepfont.io.loading import load_image
 
 RECORDS_FILE = "faces.jsonl"
+INK_LEVEL = 56
 
 
 class ReferenceLine(NamedTuple):
@@ -24,6 +26,14 @@ class ReferenceLine(NamedTuple):
     baseline: float
     documents: list[int]
     """For each word, a number for the document that it was cut from."""
+
+    def framed(self) -> Specimen:
+        """Return the line cut to its ink, as a line in a picture is."""
+        line = self.specimen
+        left, top, width, height = cv2.boundingRect((line.pixels > INK_LEVEL).view("uint8"))
+        frame = Frame.around((left, top, left + width, top + height))
+        centers = [center - frame.x for center in line.centers]
+        return line._replace(pixels=frame.cut(line.pixels, 0), centers=centers)
 
 
 class Reference(NamedTuple):

@@ -2,41 +2,41 @@
 
 import json
 import mmap
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deepfont.catalog.blocks import Block
 from deepfont.catalog.sources import Source, write_sources
 from deepfont.catalog.specimens import Description
 from deepfont.errors import ModelError, check_format
 from deepfont.files import DATA, replacing
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import pack_families, unpack_families
-from deepfont.imaging.pixels import Floats
+from deepfont.model.alphabet import LATIN
 from deepfont.model.folder import Model
 
-FORMAT_VERSION = 2
-STEPS = 127  # a descriptor's numbers are stored in 1/127ths
+FORMAT_VERSION = 3
+MAIN = LATIN.script
 
 
 @dataclass(frozen=True)
 class Catalog:
-    """Faces, their families, and their descriptors by one encoder."""
+    """Faces, their families, and their descriptors by one model."""
 
     encoder: str
-    """The encoder's fingerprint."""
+    """The main encoder's fingerprint."""
     faces: list[Face]
     families: dict[str, Family]
-    glyphs: NDArray[np.int8]
-    """(characters, faces, dims): a query reads only the blocks of the characters it has."""
-    styles: NDArray[np.int8]
-    """(2, faces, dims), for lowercase and for capitals."""
-    em_scales: Floats
-    """(faces,)"""
+    blocks: dict[str, Block]
+    """The descriptors, by script. The main script has all faces, if only as zeros."""
+    second_encoder: str | None = None
+    """The second encoder's fingerprint, if any face has another script."""
 
     @classmethod
     def of(
@@ -47,56 +47,76 @@ class Catalog:
         descriptions: Sequence[Description],
     ) -> Self:
         """Gather the descriptions of some faces."""
-        glyphs, styles, em_scales, _ = zip(*descriptions, strict=True)
+        by_script = {MAIN: dict(enumerate(descriptions))}
+        for number, description in enumerate(descriptions):
+            for script, other in description.others.items():
+                by_script.setdefault(script, {})[number] = other
         return cls(
             model.encoder.fingerprint,
             faces,
             {face.family: families[face.family] for face in faces},
-            np.rint(np.stack(glyphs, axis=1) * STEPS).astype(np.int8),
-            np.rint(np.stack(styles, axis=1) * STEPS).astype(np.int8),
-            np.array(em_scales, np.float32),
+            {script: Block.of(described) for script, described in by_script.items()},
+            model.second_encoder.fingerprint if len(by_script) > 1 else None,
+        )
+
+    @property
+    def glyphs(self) -> NDArray[np.int8]:
+        """(letters, faces, dims) the descriptors of the main script."""
+        return self.blocks[MAIN].glyphs
+
+    def is_by(self, model: Model) -> bool:
+        """Tell whether a model's encoders made these descriptors."""
+        return self.encoder == model.encoder.fingerprint and (
+            not (self.second_encoder and model.other_alphabets)
+            or self.second_encoder == model.second_encoder.fingerprint
         )
 
     def __add__(self, other: "Catalog") -> "Catalog":
+        parts = {script: [block] for script, block in self.blocks.items()}
+        for script, block in other.blocks.items():
+            parts.setdefault(script, []).append(block._replace(faces=block.faces + len(self.faces)))
         return Catalog(
             self.encoder,
             self.faces + other.faces,
             self.families | other.families,
-            np.concatenate([self.glyphs, other.glyphs], axis=1),
-            np.concatenate([self.styles, other.styles], axis=1),
-            np.concatenate([self.em_scales, other.em_scales]),
+            {script: Block.joined(blocks) for script, blocks in parts.items()},
+            self.second_encoder or other.second_encoder,
         )
 
     def only(self, numbers: list[int]) -> "Catalog":
         """Return a catalog of some of the faces."""
         faces = [self.faces[number] for number in numbers]
         families = {face.family: self.families[face.family] for face in faces}
-        arrays = self.glyphs.take(numbers, 1), self.styles.take(numbers, 1), self.em_scales[numbers]
-        return Catalog(self.encoder, faces, families, *arrays)
+        blocks = {script: block.only(numbers) for script, block in self.blocks.items()}
+        blocks = {script: block for script, block in blocks.items() if len(block.faces)}
+        return replace(self, faces=faces, families=families, blocks=blocks)
 
     def description(self, face: int) -> Description:
         """Return the descriptors of one face."""
-        glyphs, styles = (
-            np.multiply(a[:, face], 1 / STEPS, dtype=np.float32) for a in (self.glyphs, self.styles)
-        )
-        return Description(glyphs, styles, float(self.em_scales[face]))
+        found = {
+            script: block.description(column)
+            for script, block in self.blocks.items()
+            if (column := block.column(face)) is not None
+        }
+        return found.pop(MAIN)._replace(others=found)
 
     def save(self, path: Path, sources: list[Source] | None = None) -> None:
         """Write the catalog atomically. With its faces' `sources`, it outlives its encoder."""
         header = {
             "format": FORMAT_VERSION,
             "encoder": self.encoder,
+            "second_encoder": self.second_encoder,
+            "scripts": list(self.blocks),
             "faces": self.faces,
             "families": pack_families(self.families),
         }
+        arrays: dict[str, Any] = {
+            _array_name(script, field): array
+            for script, block in self.blocks.items()
+            for field, array in block._asdict().items()
+        }
         with replacing(path) as draft, draft.open("w+b") as file:
-            np.savez(
-                file,
-                header=np.frombuffer(json.dumps(header).encode(), np.uint8),
-                glyphs=self.glyphs,
-                styles=self.styles,
-                em_scales=self.em_scales,
-            )
+            np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
             if sources:
                 write_sources(file, sources, path.parent)
 
@@ -110,18 +130,15 @@ class Catalog:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
                 header = json.loads(arrays["header"].tobytes())
                 check_format(path, header["format"], FORMAT_VERSION)
+                read = partial(_mapped, file, arrays.zip) if path.parent == DATA else arrays.get
                 catalog = cls(
                     header["encoder"],
                     [Face(*face) for face in header["faces"]],
                     unpack_families(header["families"]),
-                    _mapped(file, arrays.zip, "glyphs")
-                    if path.parent == DATA
-                    else arrays["glyphs"],
-                    arrays["styles"],
-                    arrays["em_scales"],
+                    {script: _block(read, script) for script in header.get("scripts", [MAIN])},
+                    header.get("second_encoder"),
                 )
-            counts = catalog.glyphs.shape[1], catalog.styles.shape[1], len(catalog.em_scales)
-            if {*counts} != {len(catalog.faces)}:
+            if len(catalog.blocks[MAIN].faces) != len(catalog.faces):
                 raise ValueError("the arrays are not for these faces")
             if any(face.family not in catalog.families for face in catalog.faces):
                 raise ValueError("a face has no family")
@@ -132,6 +149,21 @@ class Catalog:
             raise
         except Exception as error:  # zipfile and NumPy each fail in several ways
             raise ModelError(f"{path}: not a deepfont catalog, or damaged") from error
+
+
+def _array_name(script: str, field: str) -> str:
+    return field if script == MAIN else f"{script}_{field}"
+
+
+def _block(read: Callable[[str], Any], script: str) -> Block:
+    block = Block(*(read(_array_name(script, field)) for field in Block._fields))
+    shape = block.glyphs.shape[:2]
+    if block.faces is None:  # Formats 1 and 2 had one script, and no guesses.
+        faces, guessed = np.arange(shape[1], dtype=np.int32), np.zeros(shape, bool)
+        block = block._replace(faces=faces, guessed=guessed, pictured=guessed[0])
+    if {array.shape[min(array.ndim - 1, 1)] for array in block} != {shape[1]}:
+        raise ValueError("the arrays are not for the same faces")
+    return block
 
 
 def _mapped(file: IO[bytes], archive: Any, name: str) -> NDArray[Any]:

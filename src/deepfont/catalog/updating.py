@@ -118,7 +118,7 @@ def _earlier_entries(path: Path, model: Model) -> dict[Face, Entry]:
     catalog = Catalog.load(path)
     if (sources := read_sources(path)) is None:
         raise ModelError(f"{path}: a model's own catalog cannot be added to; choose a new file")
-    if catalog.encoder != model.encoder.fingerprint:
+    if not catalog.is_by(model):
         catalog = described_again(catalog, sources, model)
     return {
         face: Entry(source, catalog.families[face.family], catalog.description(number))

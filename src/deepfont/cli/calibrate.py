@@ -21,6 +21,7 @@ def calibrate(model: Path, fonts: Path) -> None:
     from deepfont.model.folder import Model
     from deepfont.model.manifest import MANIFEST_FILE
     from deepfont.training.calibration import fitting
+    from deepfont.training.calibration.lines import Material
 
     opened, cache = Model.open(model, check=False), model / "font-cache"
     with progress_bars() as progress:
@@ -30,6 +31,8 @@ def calibrate(model: Path, fonts: Path) -> None:
         for message in found.skipped:
             say(f"Skipped {message}")
         fitting.calibrate(
-            opened, found, cache, lambda lines: progress.track(lines, description="Calibrating")
+            opened,
+            Material(found.files, cache=cache),
+            lambda lines: progress.track(lines, description="Calibrating"),
         )
     say(f"Wrote {model / MANIFEST_FILE}")

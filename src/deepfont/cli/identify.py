@@ -65,6 +65,7 @@ class _Identify(click.Command):
 )
 @catalog_option
 @with_builtin_option
+@click.option("--open-only", is_flag=True, help="Name only fonts with an open license.")
 @family_option
 @model_option
 @click.option(

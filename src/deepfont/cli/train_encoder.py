@@ -36,6 +36,10 @@ from deepfont.report.progress import say
 @click.option(
     "--cuts", type=FILE, help="A list of the families' other releases, widths and optical sizes."
 )
+@click.option("--scripts", type=FILE, help="A list of fonts to index for Cyrillic, Greek and CJK.")
+@click.option(
+    "--references", type=FOLDER, metavar="DIR", help="Sheets of words in further faces to index."
+)
 @click.option(
     "--start-from",
     type=FILE,

@@ -17,18 +17,13 @@ LENGTHS = 5, 25  # characters in a line, before its last word is finished
 
 
 def held_out_lines(
-    fonts: FontSet,
-    count: int,
-    cache: Path | None = None,
-    weights: list[float] | None = None,
-    lengths: tuple[int, int] = LENGTHS,
+    fonts: FontSet, count: int, cache: Path | None = None
 ) -> Iterator[tuple[Face, Rendering]]:
-    """Draw the same `count` degraded lines each time. Without `weights`, families are as likely."""
+    """Draw the same `count` degraded lines each time. All families are as likely."""
     rng, sizes = Random("held out"), Counter(file.face.family for file in fonts.files)
-    weights = weights or [1 / sizes[file.face.family] for file in fonts.files]
-    for file in rng.choices(fonts.files, weights, k=count):
+    for file in rng.choices(fonts.files, [1 / sizes[f.face.family] for f in fonts.files], k=count):
         typeface = Typeface.open(file, cache)
-        text = typeface.drawable(phrase(rng, rng.randint(*lengths), held_out=True))
+        text = typeface.drawable(phrase(rng, rng.randint(*LENGTHS), held_out=True))
         text = text.strip() or typeface.drawable(LETTERS_AND_DIGITS)
         yield file.face, draw_crop(typeface, text, rng)
 

@@ -34,11 +34,11 @@ def softmax(logits: Floats) -> Floats:
     return odds / float(odds.sum())
 
 
-def known_features(scores: Scores, evidence: Evidence, prior: float) -> list[float]:
+def known_features(scores: Scores, evidence: Evidence, prior: float, unseen: float) -> list[float]:
     """Describe how close the best face is, and how close the right one could be expected to be.
 
     That depends on the letters' number and clarity, and on how close the wrong faces come.
-    `prior` is the best face's log prior.
+    `prior` is the best face's log prior, and `unseen` the share of letters that it only guesses.
     """
     similarity = scores.similarity
     near = np.sort(similarity[similarity > similarity.max() - FAR])[::-1][:CROWD].tolist()
@@ -48,14 +48,13 @@ def known_features(scores: Scores, evidence: Evidence, prior: float) -> list[flo
     )
     letters, clarity = math.log(scores.strength / 300), math.log(evidence.sharpness / 50)
     plain = [1, gap, crowd, letters, clarity, prior + 7]
-    return [*plain, *(gap * feature for feature in plain[1:]), (prior + 7) ** 2, max(prior + 4, 0)]
+    crossed = [gap * feature for feature in plain[1:]]
+    return [*plain, *crossed, (prior + 7) ** 2, max(prior + 4, 0), unseen]
 
 
-def known_probability(
-    scores: Scores, evidence: Evidence, prior: float, calibration: Calibration
-) -> float:
+def known_probability(features: list[float], calibration: Calibration) -> float:
     """Return the probability that the text's family is in the catalog at all."""
-    odds = float(np.dot(calibration.known_weights, known_features(scores, evidence, prior)))
+    odds = float(np.dot(calibration.known_weights, features))
     return 0.5 + 0.5 * math.tanh(odds / 2)
 
 

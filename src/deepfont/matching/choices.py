@@ -14,12 +14,22 @@ class Choice:
     families: tuple[str, ...] = ()
     with_builtin: bool = False
     """Whether the model's faces are named beside those of the user's catalog."""
+    open_only: bool = False
+
+    def excluded(
+        self, faces: list[Face], families: dict[str, Family], own: Sequence[int] = ()
+    ) -> list[int]:
+        """Return the numbers of the model's faces that take no part at all."""
+        builtin = range(len(faces) - len(own)) if self.open_only else ()
+        return [number for number in builtin if families[faces[number].family].is_commercial]
 
     def offered(
         self, faces: list[Face], families: dict[str, Family], own: Sequence[int] = ()
     ) -> Sequence[int]:
         """Return the numbers of the faces to name. `own` are those of the user's catalog."""
-        offered = own if own and not self.with_builtin else range(len(faces))
+        offered: Sequence[int] = own if own and not self.with_builtin else range(len(faces))
+        if excluded := set(self.excluded(faces, families, own)):
+            offered = [number for number in offered if number not in excluded]
         if not self.families:
             return offered
         chosen = choose_faces([faces[number] for number in offered], families, self.families)
@@ -33,11 +43,11 @@ class Names:
         self._numbers: dict[str, list[int]] = {}
         self._spellings: dict[str, str] = {}
         # Later kinds of name win: "Archivo Black" is a family before it is a face of Archivo.
+        # A CJK family may be an alias too, since its Latin letters are another family's.
         for pairs in (
             [(s, n) for n, face in enumerate(faces) for s in families[face.family].stands_in_for],
-            [(alias, n) for n, face in enumerate(faces) for alias in families[face.family].aliases],
             [(face.name, n) for n, face in enumerate(faces)],
-            [(face.family, n) for n, face in enumerate(faces)],
+            [(s, n) for n, f in enumerate(faces) for s in (f.family, *families[f.family].aliases)],
         ):
             found: dict[str, list[int]] = {}
             for name, number in pairs:

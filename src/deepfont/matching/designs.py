@@ -38,7 +38,7 @@ class Designs:
         self._names = list(dict.fromkeys([*self._members, *(face.family for face in faces)]))
         self._numbers = {name: number for number, name in enumerate(self._names)}
         self._family_of = np.array([self._numbers[face.family] for face in faces])
-        by_popularity = sorted(self._names, key=lambda name: families[name].popularity)
+        by_popularity = sorted(self._names, key=lambda name: families[name].renown)
         usual = {face: name for name in by_popularity for face in families[name].stands_in_for}
         pairs = [
             (self._numbers[name], self._numbers[usual[face]])
@@ -87,12 +87,17 @@ class Designs:
         return [(self._match(best, total, twins), best) for total, best, twins in ranked[:top]]
 
     def nearest(self, resemblance: Floats, top: int, besides: str | None = None) -> list[Similar]:
-        """Return the `top` designs by their nearest face, other than the family `besides`."""
+        """Return the `top` designs by their nearest face, other than the family `besides`.
+
+        Built-in commercial families are left out, since the aim is a font that one can use.
+        """
         used = {besides, *self._twins(besides, capitals=True)} if besides else set()
+        own = {self.faces[number].family for number in self.own}
+        used |= {name for name, family in self.families.items() if family.is_commercial} - own
         found: list[Similar] = []
         for number in np.argsort(-resemblance).tolist():
             name = self.faces[number].family
-            if len(found) == top:
+            if len(found) == top or resemblance[number] <= 0:
                 break
             if name not in used and name in self._members:
                 best = self._best_known(name, resemblance, used, capitals=False)
@@ -123,7 +128,7 @@ class Designs:
         return max([best, *same], key=self._renown)
 
     def _renown(self, face: int) -> tuple[bool, float]:
-        return face in self.own, self.families[self.faces[face].family].popularity
+        return face in self.own, self.families[self.faces[face].family].renown
 
     def _match(self, number: int, probability: float, twins: list[str]) -> Match:
         face = self.faces[number]

@@ -55,7 +55,7 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
 
     Runs that prove not to be text are left out.
     """
-    pools, limits = [_Pool(run, matcher) for run in runs], matcher.thresholds
+    pools, limits = [_Pool(run, matcher) for run in runs], matcher.thresholds()
     for _ in range(2):  # Groups that began with different letters meet in the second round.
         waiting, pools = sorted(pools, key=lambda pool: -pool.evidence.letters), []
         for pool in waiting:

@@ -7,14 +7,16 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from deepfont.catalog.copies import find_copies
 from deepfont.catalog.describing import open_catalog
 from deepfont.catalog.namesakes import join_catalogs
-from deepfont.catalog.store import Catalog
+from deepfont.catalog.store import MAIN, Catalog
 from deepfont.imaging.pixels import Floats
-from deepfont.matching.calibration import known_probability, log_likelihood
+from deepfont.matching.calibration import known_features, known_probability, log_likelihood
 from deepfont.matching.priors import favored_priors, log_priors
-from deepfont.matching.search import Scores, Search
+from deepfont.matching.search import ABSENT, Scores, Search
 from deepfont.model.folder import CATALOG_FILE, Model
+from deepfont.model.manifest import Thresholds
 from deepfont.reading.evidence import Evidence
 from deepfont.reading.runs import Run
 from deepfont.reading.views import VIEWS
@@ -52,16 +54,17 @@ class Matcher:
 
     def __init__(self, model: Model, catalog: Catalog, own: Catalog | None = None) -> None:
         self.model, self.catalog = model, join_catalogs(catalog, own) if own else catalog
-        self.thresholds = model.manifest.thresholds
         self.faces, self.families = self.catalog.faces, self.catalog.families
         self.own = range(len(catalog.faces), len(self.faces))
         """The numbers of the user's faces."""
         self.own_catalog = own
-        self.search = Search(self.catalog, model.alphabet)
-        self.priors = log_priors(self.faces, self.families)
+        self.scripts = [script for script in model.tunings if script in self.catalog.blocks]
+        """The scripts in which fonts can be named."""
+        self._shadowed = find_copies(catalog, own) if own else []
         self._favored: NDArray[np.intp] | None = None
-        if own:
-            self.priors[Search(catalog, model.alphabet).copies(own)] = SHADOWED
+        self._excluded = np.zeros(0, np.intp)
+        self._searches: dict[str, Search] = {}
+        self._priors: dict[str, Floats] = {}
 
     @classmethod
     def open(cls, model: Model, own: Path | Catalog | None = None) -> Self:
@@ -71,14 +74,35 @@ class Matcher:
 
     def favor(self, faces: Sequence[int]) -> None:
         """Expect these faces, which a user chose, as often as all the others together."""
-        self._favored = np.array(faces)
-        self.priors = favored_priors(self.priors, faces)
+        self._favored, self._priors = np.array(faces), {}
+
+    def exclude(self, faces: Sequence[int]) -> None:
+        """Match as if the catalog did not have these faces."""
+        self._excluded, self._priors = np.array(faces, np.intp), {}
+
+    def thresholds(self, script: str = MAIN) -> Thresholds:
+        """Return the limits on similarity in a script."""
+        return self.model.tunings[script].thresholds
+
+    def search(self, script: str = MAIN) -> Search:
+        """Return the search among the faces that have a script."""
+        if script not in self._searches:
+            self._searches[script] = Search(self.catalog, self.model.tunings[script].alphabet)
+        return self._searches[script]
+
+    def priors(self, script: str = MAIN) -> Floats:
+        """Return (faces,) log probabilities of meeting each face in a script."""
+        if script not in self._priors:
+            priors = log_priors(self.catalog, script, self._excluded)
+            priors[self._shadowed] += SHADOWED * (script == MAIN)
+            self._priors[script] = favored_priors(priors, self._favored)
+        return self._priors[script]
 
     def rank(self, evidence: Evidence) -> Ranking:
         """Rank every face by its similarity, and by how common it is."""
-        scores = self._compare(evidence)
-        likelihood = log_likelihood(scores, self.model.manifest.calibration)
-        log_odds = likelihood + self.priors
+        script, scores = evidence.alphabet.script, self._compare(evidence)
+        likelihood = log_likelihood(scores, self.model.tunings[script].calibration)
+        log_odds = likelihood + self.priors(script)
         return Ranking(evidence, scores, likelihood, log_odds, int(log_odds.argmax()))
 
     def ranked(self, run: Run) -> Ranked:
@@ -87,14 +111,18 @@ class Matcher:
 
     def known(self, ranking: Ranking) -> float:
         """Return the probability that the text's family is in the catalog at all."""
-        prior, calibration = float(self.priors[ranking.face]), self.model.manifest.calibration
-        return known_probability(ranking.scores, ranking.evidence, prior, calibration)
+        evidence, face, script = ranking.evidence, ranking.face, ranking.evidence.alphabet.script
+        unseen = self.search(script).unseen_share(evidence, face)
+        features = known_features(ranking.scores, evidence, self.priors(script)[face], unseen)
+        return known_probability(features, self.model.tunings[script].calibration)
 
     def _compare(self, evidence: Evidence) -> Scores:
         """Compare evidence with every face, each in the view of the text that suits it best."""
-        similarity, strength = self.search.compare(evidence, self._favored)
-        perfect = 1 + self.model.manifest.calibration.noise
+        search = self.search(evidence.alphabet.script)
+        similarity, strength = search.compare(evidence, self._favored)
+        perfect = 1 + self.model.tunings[evidence.alphabet.script].calibration.noise
         for view, other in zip(VIEWS, evidence.views, strict=False):
-            distance = perfect - self.search.compare(other, self._favored).similarity
+            distance = perfect - search.compare(other, self._favored).similarity
             similarity = np.maximum(similarity, perfect - view.handicap * distance)
+        similarity[self._excluded] = ABSENT
         return Scores(similarity, strength)

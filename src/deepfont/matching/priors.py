@@ -4,38 +4,42 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deepfont.fonts.faces import Face, Family
+from deepfont.catalog.store import MAIN, Catalog
 from deepfont.imaging.pixels import Floats
 
-POPULARITY_FLOOR = 300  # Fewer downloads a month than this say nothing about use in print.
-POPULARITY_POWER = 0.5  # Pictures come from a wider range of fonts than downloads do.
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold are this much likelier than a family's other faces.
 OTHER_SCRIPT_ODDS = 0.4  # Latin text is seldom set in a family that was made for another script.
 CUT_ODDS = 0.15  # The odds of another cut, against the first face of its weight and slope.
+UNSEEN_ODDS = 0.3  # The odds of a face that was never seen in a script, and may not have it.
+NEVER = 1e-30  # The odds of a face that does not have the script.
 
 
-def log_priors(faces: list[Face], families: dict[str, Family]) -> Floats:
-    """Return (faces,) log probabilities of meeting each face, which break near-ties."""
+def log_priors(catalog: Catalog, script: str, excluded: NDArray[np.intp]) -> Floats:
+    """Return (faces,) log probabilities of meeting each face in a script."""
+    block, odds = catalog.blocks[script], np.full(len(catalog.faces), NEVER)
+    faces = [catalog.faces[number] for number in block.faces.tolist()]
     usual = np.array([face.weight in (400, 700) and not face.italic for face in faces])
     firsts: dict[tuple[str, int | None, bool | None], int] = {}
     first = [firsts.setdefault((f.family, f.weight, f.italic), n) == n for n, f in enumerate(faces)]
-    odds = {
-        name: _family_odds(families[name]) / size**0.5
+    shares = {
+        name: family.renown * (OTHER_SCRIPT_ODDS if family.other_script else 1) / size**0.5
         for name, size in Counter(name for name, *_ in firsts).items()
+        if (family := catalog.families[name])
     }
-    priors = np.array([odds[face.family] for face in faces]) * np.where(usual, USUAL_STYLE_ODDS, 1)
-    priors *= np.where(first, 1, CUT_ODDS)
-    return np.asarray(np.log(priors / priors.sum()), np.float32)
+    odds[block.faces] = [shares[face.family] for face in faces]
+    odds[block.faces] *= np.where(usual, USUAL_STYLE_ODDS, 1) * np.where(first, 1, CUT_ODDS)
+    if script != MAIN:
+        odds[block.faces] *= np.where(block.guessed.mean(0) > 0.6, UNSEEN_ODDS, 1)
+    odds[excluded] = NEVER
+    return np.asarray(np.log(odds / odds.sum()), np.float32)
 
 
-def _family_odds(family: Family) -> float:
-    odds: float = (POPULARITY_FLOOR + family.popularity) ** POPULARITY_POWER
-    return odds * OTHER_SCRIPT_ODDS if family.other_script else odds
-
-
-def favored_priors(priors: Floats, faces: Sequence[int]) -> Floats:
+def favored_priors(priors: Floats, faces: Sequence[int] | NDArray[np.intp] | None) -> Floats:
     """Return log priors by which some faces are met as often as all the others together."""
+    if faces is None or priors[faces].max() < np.log(NEVER) / 2:
+        return priors
     halves = priors.copy()
     halves[faces] -= np.logaddexp.reduce(priors[faces])
     return np.asarray(halves - np.logaddexp.reduce(halves))

@@ -1,11 +1,12 @@
-"""Comparing evidence with the faces of a catalog."""
+"""Comparing evidence with the faces of a catalog, in one script."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.catalog.store import STEPS, Catalog
+from deepfont.catalog.blocks import STEPS
+from deepfont.catalog.store import Catalog
 from deepfont.imaging.pixels import Floats
 from deepfont.model.alphabet import Alphabet
 from deepfont.reading.evidence import Evidence
@@ -15,7 +16,10 @@ FAINTEST_LETTER = 0.15  # A smaller count is only the network's doubt about some
 # The style descriptor and this many letters choose the faces that are compared on every letter.
 FIRST_LETTERS, FIRST_STYLE_WEIGHT, SHORTLIST = 3, 0.25, 200
 OTHER_CASE_COST = 0.01  # Small capitals are read as capitals, so a letter may match either case.
-SAME_DESIGN = 0.997  # Two copies of one face are at least this similar.
+# A guessed letter is never quite right, so it gets back this share of what it lacks, compared with
+# the letters that were seen.
+GUESS_BENEFIT = 0.6
+ABSENT = -1.0  # This is the similarity of a face that cannot be the answer.
 
 
 class Scores(NamedTuple):
@@ -31,67 +35,82 @@ class Search:
     """Searches a catalog: all its faces by a few letters, then the best by every letter."""
 
     def __init__(self, catalog: Catalog, alphabet: Alphabet) -> None:
-        self._alphabet = alphabet
-        self._glyphs, self._styles = catalog.glyphs, catalog.styles
+        self._alphabet, self._count = alphabet, len(catalog.faces)
+        self.block = catalog.blocks[alphabet.script]
         self._floats: dict[int, Floats] = {}
 
     def compare(self, evidence: Evidence, favored: NDArray[np.intp] | None = None) -> Scores:
         """Compare evidence with every face. The best of the `favored` always get a close look."""
-        query, counts = evidence.query, evidence.counts
+        query, counts, block = evidence.query, evidence.counts, self.block
         seen = np.flatnonzero(counts >= min(FAINTEST_LETTER, counts.max()))
         lengths = np.sqrt(np.einsum("ij,ij->i", query[seen], query[seen]))
         style = evidence.style / (np.sqrt(evidence.style @ evidence.style) + 1e-9)
 
         order = lengths.argsort()[::-1][:FIRST_LETTERS]
         scale = 1 / (STEPS * (1 + FIRST_STYLE_WEIGHT))
-        rough = self._block(-1 - (evidence.capitals > 0.5)) @ (style * (FIRST_STYLE_WEIGHT * scale))
-        for character in seen[order].tolist():
-            rough += self._block(character) @ (
-                query[character] * (scale / (lengths[order].sum() + 1e-6))
-            )
-        faces = _best(rough, SHORTLIST)
+        rough = self._rows(-1 - (evidence.capitals > 0.5)) @ (style * (FIRST_STYLE_WEIGHT * scale))
+        for letter in seen[order].tolist():
+            rough += self._rows(letter) @ (query[letter] * (scale / (lengths[order].sum() + 1e-6)))
+        columns = _best(rough, SHORTLIST)
         if favored is not None:
-            faces = np.union1d(faces, favored[_best(rough[favored], SHORTLIST // 4)])
+            favored = np.flatnonzero(np.isin(block.faces, favored))
+            columns = np.union1d(columns, favored[_best(rough[favored], SHORTLIST // 4)])
 
-        strength, both = (
-            float(lengths.sum()) + 1e-6,
-            np.stack([seen, self._alphabet.other_case[seen]]),
-        )
-        rows = (both[..., None] * len(rough) + faces).ravel()
-        blocks = self._glyphs.reshape(-1, query.shape[1]).take(rows, axis=0).astype(np.float32)
-        own, other = (blocks.reshape(2, len(seen), len(faces), -1) @ query[seen, :, None])[..., 0]
-        glyphs = np.maximum(own, other - (STEPS * OTHER_CASE_COST) * lengths[:, None]).sum(0)
-        lowercase, capitals = self._styles[:, faces].astype(np.float32) @ style
+        strength = float(lengths.sum()) + 1e-6
+        glyphs = self._mean_cosines(query[seen], seen, lengths, columns)
+        lowercase, capitals = block.styles[:, columns].astype(np.float32) @ (style / STEPS)
         styles = lowercase + evidence.capitals * (capitals - lowercase)
-        close = (glyphs / strength + STYLE_WEIGHT * styles) / ((1 + STYLE_WEIGHT) * STEPS)
-        similarity = np.minimum(
-            rough, np.partition(close, len(close) // 2)[len(close) // 2], out=rough
-        )
-        similarity[faces] = close
-        return Scores(similarity, strength)
+        close = (glyphs + STYLE_WEIGHT * styles) / (1 + STYLE_WEIGHT)
+        np.minimum(rough, np.partition(close, len(close) // 2)[len(close) // 2], out=rough)
+        rough[columns] = close
+        return Scores(self._for_all_faces(rough), strength)
+
+    def _mean_cosines(
+        self, query: Floats, letters: NDArray[np.intp], lengths: Floats, columns: NDArray[np.intp]
+    ) -> Floats:
+        """Compare (letters, dims) descriptors, weighted by their lengths, with some columns'."""
+        block, both = self.block, np.stack([letters, self._alphabet.other_case[letters]])
+        rows = both[..., None] * len(block.faces) + columns
+        theirs = block.glyphs.reshape(-1, query.shape[1]).take(rows, axis=0).astype(np.float32)
+        own, other = (theirs @ (query[..., None] / STEPS))[..., 0]
+        gains = np.maximum(own, other - OTHER_CASE_COST * lengths[:, None])
+        total, guessed = lengths.sum() + 1e-6, block.guessed.take(rows[0])
+        means, unseen = gains.sum(0) / total, lengths @ guessed / total
+        if not self._alphabet.spells:  # A face without kana or Hangul cannot have set them.
+            return np.where(unseen > 0.5, ABSENT, means)
+        of_seen = (gains * ~guessed).sum(0) / (total * (1 - unseen) + 1e-3)
+        return np.asarray(means + GUESS_BENEFIT * (1 - unseen) * np.maximum(of_seen - means, 0))
+
+    def unseen_share(self, evidence: Evidence, face: int) -> float:
+        """Return the share of some letters that are only guessed for a face."""
+        lengths = np.linalg.norm(evidence.query, axis=1)
+        guessed = self.block.guessed[:, self.block.column(face) or 0]
+        return float(lengths @ guessed / (lengths.sum() + 1e-6))
+
+    def glyphs(self, face: int) -> Floats:
+        """Return a face's (letters, dims) descriptors; zeros if it does not have the script."""
+        column = self.block.column(face)
+        return self.block.description(column or 0).glyphs * (column is not None)
 
     def resemblance(self, glyphs: Floats) -> Floats:
-        """Return (faces,) mean cosines with those of (characters, dims) glyphs that exist."""
+        """Return (faces,) mean cosines with those of (letters, dims) glyphs that exist."""
         weights = self._alphabet.prominence * glyphs.any(1)
         query = glyphs * (weights / (weights.sum() * STEPS))[:, None]
-        return np.asarray(np.einsum("cfd,cd->f", self._glyphs, query))
+        return self._for_all_faces(np.einsum("cfd,cd->f", self.block.glyphs, query))
 
-    def copies(self, other: Catalog) -> NDArray[np.intp]:
-        """Return the faces here that `other` has too, under whatever name."""
-        found = [np.zeros(0, np.intp)]
-        for face in range(len(other.faces)):
-            glyphs, styles, *_ = other.description(face)
-            near = _best(self._block(-1) @ styles[0], 8)
-            cosines = np.einsum("cfd,cd->f", self._glyphs[:, near], glyphs) / STEPS
-            found.append(near[cosines > SAME_DESIGN * np.square(glyphs).sum()])
-        return np.concatenate(found)
+    def _for_all_faces(self, similarity: Floats) -> Floats:
+        if len(similarity) == self._count:
+            return similarity
+        spread = np.full(self._count, ABSENT, np.float32)
+        spread[self.block.faces] = similarity
+        return spread
 
-    def _block(self, character: int) -> Floats:
-        """Return a character's (faces, dims) descriptors; -1 and -2 are the two styles'."""
-        if character not in self._floats:
-            block = self._styles[-1 - character] if character < 0 else self._glyphs[character]
-            self._floats[character] = block.astype(np.float32)
-        return self._floats[character]
+    def _rows(self, letter: int) -> Floats:
+        """Return a letter's (columns, dims) descriptors; -1 and -2 are the two styles'."""
+        if letter not in self._floats:
+            rows = self.block.styles[-1 - letter] if letter < 0 else self.block.glyphs[letter]
+            self._floats[letter] = rows.astype(np.float32)
+        return self._floats[letter]
 
 
 def _best(scores: Floats, count: int) -> NDArray[np.intp]:

@@ -30,7 +30,7 @@ def match_lines(matcher: Matcher, lines: Sequence[Reading]) -> list[list[Ranked]
 
 def split_faces(matcher: Matcher, whole: Ranked) -> list[Ranked]:
     """Part the words that other faces explain far better than the best face for them all."""
-    run, limits = whole.run, matcher.thresholds
+    run, limits = whole.run, matcher.thresholds()
     if len(run.words) == 1 or not run.can_be_named:
         return [whole]
     columns, words = run.columns, run.words

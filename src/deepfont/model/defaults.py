@@ -4,9 +4,9 @@ Releases up to 0.2 wrote no manifest, and used these values for every encoder.
 """
 
 from deepfont.model.alphabet import LATIN
-from deepfont.model.manifest import Calibration, Manifest, Thresholds
+from deepfont.model.manifest import Calibration, Manifest, Thresholds, Tuning
 
-DEFAULT_MANIFEST = Manifest(
+DEFAULT_TUNING = Tuning(
     LATIN,
     Thresholds(
         spread=0.08,
@@ -28,7 +28,8 @@ DEFAULT_MANIFEST = Manifest(
         noise=0.02,
         known_weights=(
             *(1.897, -8.544, 2.289, 0.248, 1.202, 0.547),
-            *(-2.15, 1.709, -0.677, -6.015, -0.172, -0.025, 0.186),
+            *(-2.15, 1.709, -0.677, -6.015, -0.172, -0.025, 0.186, -2.0),
         ),
     ),
 )
+DEFAULT_MANIFEST = Manifest((DEFAULT_TUNING,))

@@ -29,6 +29,8 @@ class Encoder:
             raise ModelError(f"{path}: not a deepfont encoder, or damaged") from error
         check_format(path, version, FORMAT_VERSION)
         self.height: int = self._session.get_inputs()[0].shape[2]
+        self.dimensions: list[int] = [port.shape[2] for port in self._session.get_outputs()[1:3]]
+        """The lengths of a glyph descriptor and of a style descriptor."""
         self.fingerprint = f"{zlib.crc32(model):08x}"
         """Descriptors can be compared only if encoders with the same fingerprint made them."""
 

@@ -2,24 +2,25 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from deepfont.errors import ModelError
 from deepfont.files import DATA
-from deepfont.model.alphabet import Alphabet
+from deepfont.model.alphabet import Alphabet, class_numbers
 from deepfont.model.defaults import DEFAULT_MANIFEST
 from deepfont.model.encoder import Encoder
-from deepfont.model.manifest import MANIFEST_FILE, Manifest
+from deepfont.model.manifest import MANIFEST_FILE, Manifest, Tuning
 
 ENCODER_FILE = "encoder.onnx"
 SCRIPTS_FILE = "scripts.onnx"
 CATALOG_FILE = "catalog.npz"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Model:
-    """An encoder with its manifest. The catalog in its folder is opened when it is needed."""
+    """Encoders with their manifest. The second encoder and the catalog open when needed."""
 
     folder: Path
     manifest: Manifest
@@ -42,10 +43,30 @@ class Model:
                     )
         return cls(folder, manifest, encoder)
 
+    @cached_property
+    def tunings(self) -> dict[str, Tuning]:
+        """The values for each script that can be read, the main one first."""
+        return {tuning.alphabet.script: tuning for tuning in self.manifest.scripts}
+
     @property
     def alphabet(self) -> Alphabet:
-        """The classes of the encoder's outputs."""
-        return self.manifest.alphabet
+        """The main encoder's alphabet."""
+        return self.manifest.scripts[0].alphabet
+
+    @property
+    def other_alphabets(self) -> tuple[Alphabet, ...]:
+        """The second encoder's alphabets. There are none if the model has no second encoder."""
+        return tuple(tuning.alphabet for tuning in self.manifest.scripts[1:])
+
+    @cached_property
+    def second_encoder(self) -> Encoder:
+        """The encoder for the other alphabets."""
+        return Encoder(self.folder / SCRIPTS_FILE)
+
+    @cached_property
+    def other_classes(self) -> dict[str, list[int]]:
+        """For each other script, where its characters are among the second encoder's."""
+        return class_numbers(self.other_alphabets)
 
     def save_manifest(self) -> None:
         """Write the manifest, with the hashes of the files that are in the folder now."""
@@ -53,6 +74,6 @@ class Model:
 
 
 def file_hashes(folder: Path) -> dict[str, str]:
-    """Return the SHA-256 of a model's encoder and of its catalog."""
-    paths = [folder / ENCODER_FILE, folder / CATALOG_FILE]
+    """Return the SHA-256 of a model's encoders and of its catalog."""
+    paths = [folder / name for name in (ENCODER_FILE, SCRIPTS_FILE, CATALOG_FILE)]
     return {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in paths if p.is_file()}

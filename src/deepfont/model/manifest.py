@@ -1,7 +1,7 @@
 """A model's manifest: all that depends on its weights. docs/formats.md describes the file."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -60,14 +60,28 @@ class Calibration:
 
 
 @dataclass(frozen=True, slots=True)
-class Manifest:
-    """The facts that a model's networks and catalog cannot be used without."""
+class Tuning:
+    """How text in one script is read and judged."""
 
     alphabet: Alphabet
     thresholds: Thresholds
     calibration: Calibration
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    """The facts that a model's networks and catalog cannot be used without."""
+
+    scripts: tuple[Tuning, ...]
+    """The first is for the main encoder. Any others are for the second one, in its order."""
     files: dict[str, str] = field(default_factory=dict)
     """The SHA-256 of each file that these values were fitted with, by its name."""
+
+    def with_tuning(self, tuning: Tuning) -> Self:
+        """Return the manifest with other values for one of its scripts."""
+        script = tuning.alphabet.script
+        tunings = (tuning if old.alphabet.script == script else old for old in self.scripts)
+        return replace(self, scripts=tuple(tunings))
 
     def save(self, folder: Path) -> None:
         """Write the manifest into a model's folder."""
@@ -82,15 +96,16 @@ class Manifest:
         try:
             record = json.loads(path.read_bytes())
             check_format(path, record["format"], FORMAT_VERSION)
-            return cls(
-                Alphabet(**_with_tuples(record["alphabet"])),
-                Thresholds(**{name: float(n) for name, n in record["thresholds"].items()}),
-                Calibration(**_with_tuples(record["calibration"])),
-                dict(record["files"]),
-            )
+            first, *others = map(_tuning, record["scripts"])
+            return cls((first, *others), dict(record["files"]))
         except (OSError, LookupError, TypeError, ValueError, AttributeError) as error:
             raise ModelError(f"{path}: not a deepfont manifest, or damaged") from error
 
 
-def _with_tuples(record: dict[str, Any]) -> dict[str, Any]:
-    return {name: tuple(v) if isinstance(v, list) else v for name, v in record.items()}
+def _tuning(record: dict[str, Any]) -> Tuning:
+    calibration = record["calibration"]
+    return Tuning(
+        Alphabet(**record["alphabet"]),
+        Thresholds(**{name: float(number) for name, number in record["thresholds"].items()}),
+        Calibration(**calibration | {"known_weights": tuple(calibration["known_weights"])}),
+    )

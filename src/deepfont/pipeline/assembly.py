@@ -27,7 +27,7 @@ def assemble(
         probabilities = softmax(ranking.log_odds) * known
         matches = designs.rank(probabilities, top, capitals=ranking.evidence.all_capitals)
         (best, face), offered = matches[0], designs.offered_share(probabilities)
-        em_scale = float(matcher.catalog.em_scales[face])
+        em_scale = matcher.catalog.description(face).em_scale
         fonts.append(
             Font(
                 verdict(best.probability, offered, ranking.evidence.shows_its_script),

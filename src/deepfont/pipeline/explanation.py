@@ -39,7 +39,7 @@ def explain(
     if not (lines := read_page(find_lines, Reader(matcher.model), pixels, box)):
         return None
     line = max(lines, key=lambda line: line.columns.letters.sum())
-    alphabet, limits = matcher.model.alphabet, matcher.thresholds
+    alphabet, limits = matcher.model.alphabet, matcher.thresholds()
     columns, count = line.columns, len(line.columns.glyphs)
     found = find_characters(columns)
     middles = [(place + 0.5) / count for place, *_ in found]

@@ -20,7 +20,7 @@ from deepfont.matching.calibration import softmax
 from deepfont.matching.choices import Choice
 from deepfont.matching.matcher import Matcher
 from deepfont.pipeline.engine import open_engine
-from deepfont.pipeline.lookup import glyphs_by_name, glyphs_in_file
+from deepfont.pipeline.lookup import described_file, described_name, resemblance
 from deepfont.pipeline.pdf_facts import with_pdf_facts
 from deepfont.pipeline.prominence import by_prominence
 from deepfont.results import Result, Similar
@@ -34,7 +34,8 @@ class FontIdentifier:
     Make one and reuse it: it loads the model once, and threads can share it. `model` is a folder
     that `deepfont train` or `train-encoder` wrote; the default is the model in the package. With
     a `catalog` from `deepfont index`, only its fonts are named, or the model's too if
-    `with_builtin`. With `families`, only those are.
+    `with_builtin`. With `families`, only those are. With `open_only`, the model's commercial
+    fonts are left out, and their nearest open ones are named.
     """
 
     def __init__(
@@ -44,11 +45,12 @@ class FontIdentifier:
         families: Iterable[str] = (),
         catalog: PathLike | Catalog | None = None,
         with_builtin: bool = False,
+        open_only: bool = False,
     ) -> None:
         own_fonts = Path(catalog) if isinstance(catalog, str | os.PathLike) else catalog
         names = (families,) if isinstance(families, str) else tuple(families)
         folder = DATA if model is None else Path(model)
-        self.engine = open_engine(folder, own_fonts, Choice(names, with_builtin))
+        self.engine = open_engine(folder, own_fonts, Choice(names, with_builtin, open_only))
         self._designs = designs = self.engine.designs
         self.families = designs.families
         self.own_families = frozenset(designs.faces[number].family for number in designs.own)
@@ -127,13 +129,13 @@ class FontIdentifier:
         is_file = os.path.isfile(font)  # noqa: PTH113 (which takes any text, however long)
         if isinstance(font, str) and not is_file and Path(font).suffix.lower() not in FONT_SUFFIXES:
             return self.similar_to_name(font, top=top)
-        glyphs = glyphs_in_file(self.matcher, Path(font))
-        return self._designs.nearest(self.matcher.search.resemblance(glyphs), top)
+        description = described_file(self.matcher, Path(font))
+        return self._designs.nearest(resemblance(self.matcher, description), top)
 
     def similar_to_name(self, name: str, *, top: int = 5) -> list[Similar]:
         """Do as `similar` does, but never take the name for a path."""
-        glyphs, family = glyphs_by_name(self.matcher, name)
-        return self._designs.nearest(self.matcher.search.resemblance(glyphs), top, besides=family)
+        description, family = described_name(self.matcher, name)
+        return self._designs.nearest(resemblance(self.matcher, description), top, besides=family)
 
     @property
     def matcher(self) -> Matcher:

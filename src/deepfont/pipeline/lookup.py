@@ -2,28 +2,43 @@
 
 from pathlib import Path
 
+from deepfont.catalog.specimens import Description
+from deepfont.catalog.store import MAIN
 from deepfont.fonts.faces import name_key
 from deepfont.imaging.pixels import Floats
 from deepfont.matching.choices import choose_faces, most_regular
 from deepfont.matching.matcher import Matcher
+from deepfont.model.alphabet import CJK
 
 
-def glyphs_by_name(matcher: Matcher, font: str) -> tuple[Floats, str | None]:
-    """Return a font's (characters, dims) descriptors, and its family.
+def resemblance(matcher: Matcher, font: Description) -> Floats:
+    """Return (faces,) similarities to a font: in CJK if it has it, or else in its first script."""
+    scripts = {MAIN: font, **font.others}
+    script = next(
+        script
+        for script in (CJK.script, *matcher.scripts)
+        if script in matcher.scripts and script in scripts and scripts[script].glyphs.any()
+    )
+    return matcher.search(script).resemblance(scripts[script].glyphs)
 
-    A family stands for its most regular face. A commercial name stands for its best-known clone,
-    which is then an alternative to it, and so not its own family.
+
+def described_name(matcher: Matcher, font: str) -> tuple[Description, str | None]:
+    """Return a font's descriptors, and the family that is not to be listed as similar to it.
+
+    A family stands for its most regular face. A commercial font that the catalog lacks stands for
+    its best-known clone. A commercial font's clones and copies are listed, as its alternatives.
     """
     faces, families = matcher.faces, matcher.families
     numbers = choose_faces(faces, families, [font])
-    family = max((faces[n].family for n in numbers), key=lambda name: families[name].popularity)
+    family = max((faces[n].family for n in numbers), key=lambda name: families[name].renown)
     numbers.sort(key=lambda number: number not in matcher.own)
     face = most_regular(faces, (n for n in numbers if faces[n].family == family))
     commercial = name_key(font) in map(name_key, families[family].stands_in_for)
-    return matcher.catalog.description(face).glyphs, None if commercial else family
+    commercial |= families[family].is_commercial and face not in matcher.own
+    return matcher.catalog.description(face), None if commercial else family
 
 
-def glyphs_in_file(matcher: Matcher, path: Path) -> Floats:
+def described_file(matcher: Matcher, path: Path) -> Description:
     """Return the descriptors of the most regular face in a font file."""
     from deepfont.catalog.index import index_fonts
     from deepfont.fonts.folders import no_fonts
@@ -34,4 +49,4 @@ def glyphs_in_file(matcher: Matcher, path: Path) -> Floats:
     faces = list(entries)
     description = entries[faces[most_regular(faces, range(len(faces)))]].description
     assert description
-    return description.glyphs
+    return description

@@ -27,7 +27,7 @@ class SecondLook:
 
     def __call__(self, lines: list[list[Ranked]]) -> list[list[Ranked]]:
         """Return the runs of each line, as they are or from a better reading."""
-        lines, limits = [runs for runs in lines if runs], self.matcher.thresholds
+        lines, limits = [runs for runs in lines if runs], self.matcher.thresholds()
         wanted = [
             number
             for number, runs in enumerate(lines)
@@ -60,5 +60,5 @@ class SecondLook:
         """Return how well the longest run fits its best face; less if it has very few letters."""
         run, ranking = max(runs, key=lambda ranked: ranked.run.length)
         if not run.can_be_named:
-            return self.matcher.thresholds.ill_fitted
+            return self.matcher.thresholds().ill_fitted
         return ranking.closeness - 0.2 / (run.evidence.letters + 1)

@@ -45,6 +45,7 @@ class Pipeline:
     def of(cls, matcher: Matcher, choice: Choice = Choice()) -> Self:  # noqa: B008 (it is frozen)
         """Put the usual stages together, to name the faces that a user chose."""
         offered = choice.offered(matcher.faces, matcher.families, matcher.own)
+        matcher.exclude(choice.excluded(matcher.faces, matcher.families, matcher.own))
         if choice.families or matcher.own:
             matcher.favor(offered if choice.families else matcher.own)
         designs = Designs(matcher.faces, matcher.families, offered, own=matcher.own)
@@ -79,7 +80,8 @@ class Pipeline:
     def evidence(self, pixels: Pixels) -> Evidence | None:
         """Pool all the letters in a picture of one line; None if it has no text."""
         runs = self._runs([line for line in self.read([Crop(pixels)]) if line])
-        return reduce(add, (run.evidence for run, _ in runs)) if runs else None
+        found = sorted((run.evidence for run, _ in runs), key=lambda evidence: -evidence.letters)
+        return reduce(add, (e for e in found if e.alphabet is found[0].alphabet)) if found else None
 
     def _runs(self, lines: list[Reading]) -> list[Ranked]:
         return [run for line in self.look_again(self.match(lines)) for run in line]

@@ -124,9 +124,25 @@ class Columns:
         return Course(tuple((ends @ fit[:, 1]).tolist()), tuple(np.exp(growth).tolist()))
 
 
-def read_columns(model: Model, crops: Sequence[Gray]) -> list[Columns]:
-    """Run the encoder on (height, width) crops with bright ink."""
+def read_columns(model: Model, crops: Sequence[Gray], script: str | None = None) -> list[Columns]:
+    """Run the encoder for a script, by default the main one, on crops with bright ink."""
+    if script in model.other_classes:
+        return [readings[script] for readings in read_other_scripts(model, crops)]
+    return [Columns(*outputs, strip, model.alphabet) for strip, outputs in model.encoder(crops)]
+
+
+def read_other_scripts(model: Model, crops: Sequence[Gray]) -> list[dict[str, Columns]]:
+    """Run the second encoder. Each crop is read in each of its alphabets, by script."""
     return [
-        Columns(**dict(zip(OUTPUTS, outputs, strict=True)), strip=strip, alphabet=model.alphabet)
-        for strip, outputs in model.encoder(crops)
+        {
+            a.script: Columns(_among(characters, model.other_classes[a.script]), *rest, strip, a)
+            for a in model.other_alphabets
+        }
+        for strip, (characters, *rest) in model.second_encoder(crops)
     ]
+
+
+def _among(characters: Floats, classes: list[int]) -> Floats:
+    """Return the probabilities of some classes, supposing that each column is one of them."""
+    chosen = characters[:, classes] + 1e-30
+    return np.asarray(chosen / chosen.sum(1, keepdims=True))

@@ -26,6 +26,11 @@ class Medium(Enum):
         """Whether text is level and at a whole size, so that it can be hinted."""
         return self in (Medium.SCREEN, Medium.BITONAL)
 
+    def random_em(self, rng: Random) -> float:
+        """Choose a size in pixels, small ones as often as large ones."""
+        smallest, largest = self.value
+        return float(smallest * (largest / smallest) ** rng.random())
+
 
 def choose_bend(medium: Medium, rng: Random) -> Bend:
     """Choose the curl of a page or a label, and the perspective of a camera."""
@@ -52,8 +57,7 @@ def frame(
     above, below = _margins(rng, window=bool(aspect))
     top, bottom = top - above * (bottom - top), bottom + below * (bottom - top)
 
-    smallest, largest = medium.value
-    em = min(smallest * (largest / smallest) ** rng.random(), TALLEST / (bottom - top))
+    em = min(medium.random_em(rng), TALLEST / (bottom - top))
     em = max(em, 9 / (bottom - top))
     if medium.on_pixel_grid:
         em = math.ceil(em)

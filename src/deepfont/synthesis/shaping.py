@@ -75,20 +75,20 @@ class Typeface:
     @cached_property
     def ascent(self) -> float:
         """How far capitals and ascenders rise above the baseline, in ems."""
-        tall = self.drawable("HEBdhk") or "\u041d\u0415\u0412\u0397\u0395\u0392"  # Cyrillic, Greek
+        tall = self.drawable("HEBdhk") or "НЕВΗΕΒ"  # Cyrillic, Greek
         tops = sorted(-box[1] for box in map(self._character_box, tall) if box)
         return max(tops[len(tops) // 2], 0.1) if tops else 0.75
 
     @cached_property
     def x_height(self) -> float:
         """How far short letters rise above the baseline, in ems."""
-        box = self._character_box("x") or self._character_box("\u0445") or self._character_box("π")
+        box = self._character_box("x") or self._character_box("х") or self._character_box("π")
         return min(-box[1], self.ascent) if box and box[1] < 0 else self.ascent
 
     @cached_property
     def descent(self) -> float:
         """How far descenders fall below the baseline, in ems."""
-        low = self.drawable("gp") or "\u0440μ"  # Cyrillic, Greek
+        low = self.drawable("gp") or "рμ"  # Cyrillic, Greek
         return max([0.0, *(box[3] for box in map(self._character_box, low) if box)])
 
     def shape(

@@ -1,20 +1,27 @@
 """From a trained network to a complete model: whitening, indexing and calibrating."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from rich.progress import Progress
 
 from deepfont.catalog.cuts import describe_cuts, with_needed_cuts
 from deepfont.catalog.describing import build_catalog
-from deepfont.catalog.store import Catalog
-from deepfont.fonts.faces import FontSet
+from deepfont.catalog.extending import with_references, with_scripts
+from deepfont.catalog.guessing import with_guesses
+from deepfont.catalog.store import MAIN, Catalog
+from deepfont.fonts.faces import FaceFile, FontSet
 from deepfont.matching.matcher import Matcher
-from deepfont.model.defaults import DEFAULT_MANIFEST
+from deepfont.model.alphabet import OTHER_ALPHABETS
+from deepfont.model.defaults import DEFAULT_MANIFEST, DEFAULT_TUNING
 from deepfont.model.encoder import Encoder
 from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, Model
+from deepfont.model.manifest import Manifest
 from deepfont.training.calibration.fitting import calibrate
-from deepfont.training.calibration.trials import rendered_lines
+from deepfont.training.calibration.lines import Material, draw_lines
 from deepfont.training.encoder.batches import Batches, sample_plan
 from deepfont.training.encoder.export import export_encoder
 from deepfont.training.encoder.network import Network
@@ -26,44 +33,55 @@ WHITENING_LENGTHS = 8, 24
 
 @dataclass(frozen=True, slots=True)
 class Finisher:
-    """Writes a network into a folder as a model of some fonts, and of their other `cuts`."""
+    """Writes a network into a folder as a model of some fonts, and of what else is given."""
 
     fonts: FontSet
-    cuts: FontSet | None
     cache: Path
     progress: Progress
+    cuts: FontSet | None = None
+    scripts: Sequence[FaceFile] = ()
+    references: Path | None = None
+
+    def export(self, network: Network, folder: Path) -> None:
+        """Write the encoder."""
+        batch = Batches(self.fonts.files, [], self.cache)[sample_plan(len(self.fonts.files))]
+        export_encoder(network, batch.strips, folder / ENCODER_FILE)
 
     def draft(self, network: Network, folder: Path) -> tuple[Model, Catalog]:
         """Write the encoder and a catalog of the fonts, which is enough to try the network."""
-        strips = Batches(self.fonts.files, [], self.cache)[
-            sample_plan(len(self.fonts.files))
-        ].strips
-        export_encoder(network, strips, folder / ENCODER_FILE)
+        self.export(network, folder)
         model = Model(folder, DEFAULT_MANIFEST, Encoder(folder / ENCODER_FILE))
-        task = self.progress.add_task("Indexing", total=len(self.fonts.files))
-        catalog = build_catalog(self.fonts, model, self.cache, lambda: self.progress.advance(task))
-        self.progress.remove_task(task)
+        catalog = self._index(model)
         catalog.save(folder / CATALOG_FILE)
         return model, catalog
 
     def whiten(self, network: Network, folder: Path) -> None:
         """Whiten the network's glyph descriptors, using `folder` for a draft of the model."""
         model, catalog = self.draft(network, folder)
-        matcher = Matcher(model, catalog)
+        matcher, material = Matcher(model, catalog), Material(self.fonts.files, cache=self.cache)
         count = min(WHITENING_LINES_A_FACE * len(self.fonts.files), MOST_WHITENING_LINES)
-        lines = rendered_lines(matcher, self.fonts, count, self.cache, WHITENING_LENGTHS)
+        lines = islice(draw_lines(matcher, material, MAIN, WHITENING_LENGTHS), count)
         cuts = describe_cuts(self.cuts, model, self.cache) if self.cuts else None
         whiten(network, matcher, lines, cuts)
 
-    def finish(self, network: Network, folder: Path) -> None:
-        """Write the encoder, the whole catalog and the manifest."""
-        model, catalog = self.draft(network, folder)
+    def finish(self, folder: Path) -> None:
+        """Write the whole catalog and the manifest, for the two encoders that are in a folder."""
+        known = Model.open().tunings
+        others = (known.get(a.script, replace(DEFAULT_TUNING, alphabet=a)) for a in OTHER_ALPHABETS)
+        model = Model(folder, Manifest((DEFAULT_TUNING, *others)), Encoder(folder / ENCODER_FILE))
+        catalog = self._index(model)
         if self.cuts:
-            cuts = describe_cuts(self.cuts, model, self.cache)
-            with_needed_cuts(catalog, cuts, model).save(folder / CATALOG_FILE)
-        calibrate(
-            model,
-            self.fonts,
-            self.cache,
-            lambda lines: self.progress.track(lines, description="Calibrating"),
-        )
+            catalog = with_needed_cuts(catalog, describe_cuts(self.cuts, model, self.cache), model)
+        if self.scripts:
+            catalog = with_scripts(catalog, self.scripts, model, self.cache)
+        if self.references:
+            catalog = with_references(catalog, self.references, model)
+        with_guesses(catalog).save(folder / CATALOG_FILE)
+        material = Material(self.fonts.files, self.scripts, self.references, self.cache)
+        calibrate(model, material, partial(self.progress.track, description="Calibrating"))
+
+    def _index(self, model: Model) -> Catalog:
+        task = self.progress.add_task("Indexing", total=len(self.fonts.files))
+        catalog = build_catalog(self.fonts, model, self.cache, lambda: self.progress.advance(task))
+        self.progress.remove_task(task)
+        return catalog

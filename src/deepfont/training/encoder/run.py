@@ -1,6 +1,7 @@
 """A whole training run: from a folder of fonts to an encoder and its catalog."""
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -18,11 +19,12 @@ from deepfont.catalog.namesakes import confirm_families
 from deepfont.errors import DataError, DeepFontError, FontError
 from deepfont.evaluation.renders import validate
 from deepfont.evaluation.scoring import Accuracy
-from deepfont.files import write_bytes
+from deepfont.files import DATA, write_bytes
 from deepfont.fonts.faces import FontSet
 from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import scan_folder
-from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE
+from deepfont.fonts.lists import read_face_list
+from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, SCRIPTS_FILE
 from deepfont.model.manifest import MANIFEST_FILE
 from deepfont.report.progress import progress_bars, say
 from deepfont.training import checkpoints, team
@@ -36,7 +38,7 @@ from deepfont.training.encoder.trainer import Trainer, stored_network
 
 VALIDATE_EVERY = 600
 TRIAL_FACES, TRIAL_LINES = 200, 300  # validation during the run must take seconds
-FINAL_LINES_A_FACE, MOST_FINAL_LINES = 20, 3000
+FINAL_LINES_A_FACE, MOST_FINAL_LINES = 20, 1000
 GROUPS = {"cpu": 3, "cuda": 24}  # of lookalike faces in a batch
 REPLAYS = {"cpu": 0, "cuda": 2}  # earlier batches that join each new one
 REPORT_FILE = "report.json"
@@ -51,6 +53,8 @@ class Settings:
     minutes: float = 60
     other_scripts: tuple[Path, ...] = ()
     cuts: Path | None = None
+    scripts: Path | None = None
+    references: Path | None = None
     start_from: Path | None = None
     size: str | None = None
     rate: float = 1.0
@@ -89,6 +93,7 @@ class _Run:
             raise FontError(f"{settings.fonts}: training needs at least two faces to tell apart")
         say(f"{len(faces):,} faces in {len(self.fonts.families):,} families, on {device}")
         self.cuts = read_cuts(settings.cuts, self.fonts.families) if settings.cuts else None
+        self.scripts = read_face_list(settings.scripts) if settings.scripts else []
 
         torch.manual_seed(settings.seed)
         torch.backends.cudnn.benchmark = True  # all batches have one shape
@@ -108,22 +113,31 @@ class _Run:
             self.trainer.start_from(settings.start_from, self.position.faces)
 
     def finish(self) -> Accuracy:
-        """Write the model. Weights that this run did not change are not whitened again."""
+        """Write the model. If nothing was trained, an encoder that the folder has is kept."""
         output, network = self.settings.output, self.trainer.network
         fonts = replace(self.fonts, families=confirm_families(self.fonts, self.cache))
-        finisher = Finisher(fonts, self.cuts, self.cache, self.progress)
+        finisher = Finisher(
+            fonts, self.cache, self.progress, self.cuts, self.scripts, self.settings.references
+        )
         lines = min(FINAL_LINES_A_FACE * len(fonts.files), MOST_FINAL_LINES)
         with tempfile.TemporaryDirectory(dir=output) as folder:
             draft = Path(folder)
             if self.position.steps:
                 finisher.whiten(network, draft)
+            if self.position.steps or not (output / ENCODER_FILE).exists():
+                finisher.export(network, draft)
+            else:  # Catalogs that were made with it then stay valid.
+                shutil.copy(output / ENCODER_FILE, draft)
+            shutil.copy(
+                (output if (output / SCRIPTS_FILE).exists() else DATA) / SCRIPTS_FILE, draft
+            )
             checkpoints.save_training(
                 draft / WEIGHTS_FILE, self.trainer, self.position, optimizers=False
             )
-            finisher.finish(network, draft)
+            finisher.finish(draft)
             accuracy = self._validate(draft, fonts, lines)
             # The files move together, so that an earlier model in the folder stays whole till now.
-            for name in (WEIGHTS_FILE, ENCODER_FILE, CATALOG_FILE, MANIFEST_FILE):
+            for name in (WEIGHTS_FILE, ENCODER_FILE, SCRIPTS_FILE, CATALOG_FILE, MANIFEST_FILE):
                 (draft / name).replace(output / name)
         report = {
             "faces": len(self.fonts.files),
@@ -176,7 +190,7 @@ class _Run:
 
     def _trial(self) -> None:
         files = Random(0).sample(self.fonts.files, min(TRIAL_FACES, len(self.fonts.files)))
-        finisher = Finisher(replace(self.fonts, files=files), None, self.cache, self.progress)
+        finisher = Finisher(replace(self.fonts, files=files), self.cache, self.progress)
         with tempfile.TemporaryDirectory(dir=self.settings.output) as folder:
             finisher.draft(self.trainer.network, Path(folder))
             self._validate(Path(folder), finisher.fonts, TRIAL_LINES)

@@ -79,7 +79,7 @@ class ScriptBatches:
         return stack(samples + extras, faces + [NO_FACE] * len(extras))
 
     def sample(self, writer: Writer, text: str, media: dict[Medium, int], rng: Random) -> Sample:
-        """Draw a strip. CJK has text of its own each time, since its characters are not compared."""
+        """Draw a strip. CJK has new text each time, since only its style is compared."""
         alphabet, typeface = writer.alphabet, writer.typeface
         if not typeface:
             line = rng.choice(writer.lines)

@@ -30,8 +30,7 @@ def picture_sample(
     window = Frame(round(rng.uniform(0, spare)), round(top - above), ASPECT * height, height)
 
     medium = rng.choices(list(media), list(media.values()))[0]
-    smallest, largest = medium.value
-    em = min(smallest * (largest / smallest) ** rng.random(), line.em)
+    em = min(medium.random_em(rng), line.em)
     ink = resize(window.cut(line.pixels, 0), round(height * em / line.em))
     pixels = reproduce(np.multiply(ink, 1 / 255, dtype=np.float32), medium, em, rng)
 
