@@ -33,7 +33,11 @@ def test_a_classifier_is_judged_by_its_best_match(identifier, draw, monkeypatch,
 
 @pytest.mark.parametrize(
     ("text", "verdict"),
-    [("2048 3967 15", "likely"), ("MINOR BRAIN HERO", "likely"), ("MINOR BRAIN QUIZ", "confident")],
+    [
+        ("2048 3967 15 7430 96", "likely"),
+        ("MINOR BRAIN HERO", "likely"),
+        ("MINOR BRAIN QUIZ", "confident"),
+    ],
 )
 def test_only_a_letter_that_other_scripts_lack_allows_confident(identifier, draw, text, verdict):
     (font,) = identifier.identify(draw(text=text, size=60)).fonts

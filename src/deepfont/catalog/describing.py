@@ -80,5 +80,10 @@ def open_catalog(path: Path, model: Model) -> Catalog:
 
 def described_again(catalog: Catalog, sources: list[Source], model: Model) -> Catalog:
     """Return a catalog of the same faces by another encoder, from their stored rasters."""
-    descriptions = list(on_all_cores(lambda source: describe(source.specimens, model), sources))
+    descriptions = list(on_all_cores(lambda source: describe_source(source, model), sources))
     return Catalog.of(model, catalog.faces, catalog.families, descriptions)
+
+
+def describe_source(source: Source, model: Model) -> Description:
+    """Describe a face from the rasters that a user's catalog keeps of it."""
+    return describe(source.specimens, model)._replace(pictured=source.kind != "font")

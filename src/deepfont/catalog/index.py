@@ -48,7 +48,8 @@ def index_fonts(
     origins, given = _list_files(roots, skip_unreadable)
     known: dict[str, dict[Face, Entry]] = defaultdict(dict)
     for entry in earlier:
-        known[entry.source.digest][entry.source.own_face] = entry
+        if entry.source.all_scripts:
+            known[entry.source.digest][entry.source.own_face] = entry
     with tempfile.TemporaryDirectory() as folder:
         cache, found = Path(folder), []
         for path, origin in origins.items():
@@ -124,10 +125,12 @@ def _list_entries(
     """List a file's faces. Names and facts are read anew, and known descriptions are kept."""
     digest = hashlib.sha256(read_file(path)).hexdigest()
     entries = known[digest]
-    faces = list_faces(path, read_font(path, cache), instances=True)
+    faces = list_faces(path, read_font(path, cache), instances=True, any_script=True)
     listed, place = [], str(path.resolve())
     for file, family in faces:
-        new = Source(digest, origin, file.face, len(faces), place, file.index, file.axes)
+        new = Source(
+            digest, origin, file.face, len(faces), place, file.index, file.axes, all_scripts=True
+        )
         entry = entries.get(file.face, Entry(new, family))._replace(family=family)
         listed.append(
             (file, entry._replace(source=entry.source._replace(origin=origin, path=place)))

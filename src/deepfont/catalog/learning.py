@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from deepfont.catalog.describing import on_all_cores
+from deepfont.catalog.describing import describe_source, on_all_cores
 from deepfont.catalog.index import Entry
 from deepfont.catalog.lessons import Lesson, choose_lines
 from deepfont.catalog.sources import Source
-from deepfont.catalog.specimens import Specimen, describe
+from deepfont.catalog.specimens import Specimen
 from deepfont.fonts.faces import Face, Family, name_key
 from deepfont.model.folder import Model
 
@@ -51,7 +51,8 @@ def learn(earlier: dict[Face, Entry], lessons: list[Lesson], model: Model) -> di
         chosen = [offered[n] for n in choose_lines([specimen.text for _, specimen in offered])]
         specimens = [specimen for _, specimen in chosen]
         source = Source.learned(face, kinds[face], [digest for digest, _ in chosen])
-        return Entry(source.with_specimens(specimens), Family(), describe(specimens, model))
+        source = source.with_specimens(specimens)
+        return Entry(source, Family(), describe_source(source, model))
 
     changed = [face for face in lines if lines[face]]
     return entries | dict(zip(changed, on_all_cores(entry_of, changed), strict=True))

@@ -9,9 +9,9 @@ from deepfont.catalog.lessons import Lesson, choose_lines, file_digest, short_li
 from deepfont.catalog.main_face import STRAY_SHARE, in_main_face
 from deepfont.catalog.seen_words import SeenWord, cut_specimen, seen_words, text_of
 from deepfont.catalog.specimens import Specimen
+from deepfont.catalog.store import MAIN
 from deepfont.catalog.transcriptions import Transcription
 from deepfont.detection.lines import find_lines
-from deepfont.catalog.store import MAIN
 from deepfont.errors import FontError, ImageError
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.pdf_names import WORD_BREAK, face_from_style

@@ -40,6 +40,8 @@ class Source(NamedTuple):
     """Whether the face is from a font file, or else what it last learned from."""
     taught_by: Sequence[str] = ()
     """For each line of a learned face, the SHA-256 of its picture or PDF."""
+    all_scripts: bool = False
+    """Whether a font file was looked at for other scripts than Latin. Release 0.2 did not look."""
     sheet: bytes = b""
     """The specimens, one under another, as a PNG."""
 

@@ -83,6 +83,7 @@ class FaceFile:
     path: Path
     index: int = 0
     axes: Axes = ()
+    has_latin: bool = True
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,8 +15,16 @@ from deepfont.fonts.files import check_whole, find_fonts, open_font, read_font
 from deepfont.fonts.instances import list_instances
 from deepfont.fonts.name_table import read_name_table
 from deepfont.fonts.names import join_families, read_face, read_family
+from deepfont.model.alphabet import CYRILLIC, GREEK
 
 NAMES_FILE = "faces.csv"
+LATIN_CASES = string.ascii_uppercase, string.ascii_lowercase
+OTHER_LETTERS = (
+    *(case(a.common) for a in (CYRILLIC, GREEK) for case in (str.lower, str.upper)),
+    "大中人",
+    "のにはを",
+    "이다는의",
+)
 T = TypeVar("T")
 
 
@@ -65,30 +73,38 @@ def given_names(folder: Path, paths: list[Path]) -> dict[Path, Face]:
 
 
 def list_faces(
-    path: Path, data: bytes, *, instances: bool = False
+    path: Path, data: bytes, *, instances: bool = False, any_script: bool = False
 ) -> list[tuple[FaceFile, Family]]:
     """List a file's faces with a Latin alphabet, as it names them. Raises FontError for none.
 
-    A variable font is its default instance, or all its `instances`.
+    A variable font is its default instance, or all its `instances`. With `any_script`, a Cyrillic,
+    Greek or CJK alphabet will do.
     """
     faces = []
     for index in range(open_font(data).face.count):
         check_whole(data, index)
-        if not _has_alphabet(font := open_font(data, index)):
+        latin = _has_alphabet(font := open_font(data, index), LATIN_CASES)
+        if not (latin or (any_script and _has_alphabet(font, OTHER_LETTERS))):
             continue
         varied = list_instances(font) if instances and font.face.has_var_data else []
         for style, axes in varied or [("", ())]:
             face = read_face(open_font(data, index, axes), path.stem, style)
-            faces.append((FaceFile(face, path, index, axes), read_family(font)))
+            faces.append((FaceFile(face, path, index, axes, latin), read_family(font)))
     if not faces:
-        raise FontError("no Latin alphabet")
+        raise FontError(
+            "no Latin, Cyrillic, Greek or CJK alphabet" if any_script else "no Latin alphabet"
+        )
     return faces
 
 
 def settle_names(
     found: list[tuple[FaceFile, T]], given: dict[Path, Face], skipped: list[str]
 ) -> list[tuple[FaceFile, T]]:
-    """Give faces their final names, and move all but the first of each name to `skipped`."""
+    """Give faces their final names, and move all but the first of each name to `skipped`.
+
+    A web font comes as one file for each script, so those with Latin letters go first.
+    """
+    found = sorted(found, key=lambda pair: not pair[0].has_latin)
     kept: dict[tuple[str, str], tuple[FaceFile, T]] = {}
     for (file, extra), face in zip(found, join_families([f.face for f, _ in found]), strict=True):
         face = given.get(file.path, face)
@@ -100,7 +116,7 @@ def settle_names(
     return list(kept.values())
 
 
-def _has_alphabet(font: hb.Font) -> bool:
+def _has_alphabet(font: hb.Font, alphabets: Iterable[str]) -> bool:
     return any(
         all(
             (glyph := font.get_nominal_glyph(ord(letter)))
@@ -108,5 +124,5 @@ def _has_alphabet(font: hb.Font) -> bool:
             and extents.height
             for letter in alphabet
         )
-        for alphabet in (string.ascii_uppercase, string.ascii_lowercase)
+        for alphabet in alphabets
     )

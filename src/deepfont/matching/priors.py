@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.catalog.store import MAIN, Catalog
+from deepfont.fonts.faces import Family
 from deepfont.imaging.pixels import Floats
 
 USUAL_STYLE_ODDS = 3.0  # Regular and Bold are this much likelier than a family's other faces.
 OTHER_SCRIPT_ODDS = 0.4  # Latin text is seldom set in a family that was made for another script.
 CUT_ODDS = 0.15  # The odds of another cut, against the first face of its weight and slope.
+TWIN_ODDS = 0.1  # A twin may be an older release of a well-known family, with this of its odds.
 UNSEEN_ODDS = 0.3  # The odds of a face that was never seen in a script, and may not have it.
 NEVER = 1e-30  # The odds of a face that does not have the script.
 
@@ -23,17 +25,20 @@ def log_priors(catalog: Catalog, script: str, excluded: NDArray[np.intp]) -> Flo
     usual = np.array([face.weight in (400, 700) and not face.italic for face in faces])
     firsts: dict[tuple[str, int | None, bool | None], int] = {}
     first = [firsts.setdefault((f.family, f.weight, f.italic), n) == n for n, f in enumerate(faces)]
-    shares = {
-        name: family.renown * (OTHER_SCRIPT_ODDS if family.other_script else 1) / size**0.5
-        for name, size in Counter(name for name, *_ in firsts).items()
-        if (family := catalog.families[name])
-    }
+    sizes = Counter(name for name, *_ in firsts)
+    shares = {name: _family_odds(catalog.families, name) / n**0.5 for name, n in sizes.items()}
     odds[block.faces] = [shares[face.family] for face in faces]
     odds[block.faces] *= np.where(usual, USUAL_STYLE_ODDS, 1) * np.where(first, 1, CUT_ODDS)
     if script != MAIN:
         odds[block.faces] *= np.where(block.guessed.mean(0) > 0.6, UNSEEN_ODDS, 1)
     odds[excluded] = NEVER
     return np.asarray(np.log(odds / odds.sum()), np.float32)
+
+
+def _family_odds(families: dict[str, Family], name: str) -> float:
+    family = families[name]
+    own = family.renown * (OTHER_SCRIPT_ODDS if family.other_script else 1)
+    return max([own, *(TWIN_ODDS * families[t].renown for t in family.twins if t in families)])
 
 
 def favored_priors(priors: Floats, faces: Sequence[int] | NDArray[np.intp] | None) -> Floats:

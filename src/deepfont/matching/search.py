@@ -18,7 +18,7 @@ FIRST_LETTERS, FIRST_STYLE_WEIGHT, SHORTLIST = 3, 0.25, 200
 OTHER_CASE_COST = 0.01  # Small capitals are read as capitals, so a letter may match either case.
 # A guessed letter is never quite right, so it gets back this share of what it lacks, compared with
 # the letters that were seen.
-GUESS_BENEFIT = 0.6
+GUESS_BENEFIT = 0.9
 ABSENT = -1.0  # This is the similarity of a face that cannot be the answer.
 
 

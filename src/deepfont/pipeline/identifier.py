@@ -21,7 +21,6 @@ from deepfont.matching.choices import Choice
 from deepfont.matching.matcher import Matcher
 from deepfont.pipeline.engine import open_engine
 from deepfont.pipeline.lookup import described_file, described_name, resemblance
-from deepfont.pipeline.pdf_facts import with_pdf_facts
 from deepfont.pipeline.prominence import by_prominence
 from deepfont.results import Result, Similar
 
@@ -165,7 +164,10 @@ class FontIdentifier:
         else:
             regions = [clip_box(b, (height, width)) for b in boxes]
             fonts = self.engine.fonts_in_boxes(page, regions, top)
-        fonts = with_pdf_facts(fonts, page, regions, rows_are_boxes=boxes is not None)
+        if page.spans:
+            from deepfont.pipeline.pdf_facts import with_pdf_facts
+
+            fonts = with_pdf_facts(fonts, page, regions, rows_are_boxes=boxes is not None)
         result = Result(
             path,
             number,

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from deepfont.catalog.specimens import Description
 from deepfont.catalog.store import MAIN
 from deepfont.fonts.faces import name_key
@@ -14,12 +16,10 @@ from deepfont.model.alphabet import CJK
 def resemblance(matcher: Matcher, font: Description) -> Floats:
     """Return (faces,) similarities to a font: in CJK if it has it, or else in its first script."""
     scripts = {MAIN: font, **font.others}
-    script = next(
-        script
-        for script in (CJK.script, *matcher.scripts)
-        if script in matcher.scripts and script in scripts and scripts[script].glyphs.any()
-    )
-    return matcher.search(script).resemblance(scripts[script].glyphs)
+    for script in (CJK.script, *matcher.scripts):
+        if script in matcher.scripts and script in scripts and scripts[script].glyphs.any():
+            return matcher.search(script).resemblance(scripts[script].glyphs)
+    return np.zeros(len(matcher.faces), np.float32)
 
 
 def described_name(matcher: Matcher, font: str) -> tuple[Description, str | None]:

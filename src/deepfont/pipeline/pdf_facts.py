@@ -24,8 +24,6 @@ def with_pdf_facts(
 
     Only text in the `regions` is added. If `rows_are_boxes`, a run's row is its region's number.
     """
-    if not page.spans:
-        return fonts
     fonts, added = with_embedded_names(fonts, page), missing_fonts(page, regions)
     numbered: dict[int, list[Line]] = defaultdict(list)
     for line in _runs(fonts + added if rows_are_boxes else fonts):

@@ -32,7 +32,7 @@ FEWEST_CHARACTERS = 20  # A Latin font's stray mu and pi do not make it Greek.
 PRIVATE_USE = 0xE000  # These are icons in an icon font, but ligatures and such in a text font.
 # These Han characters are frequent, and are the same in China, Taiwan and Japan.
 FREQUENT_CJK = {
-    "漢": "的是不在有人中大上我用生到作地出分成可主年同工也能下子面方定行法所得部度家如高自理起物使",
+    "漢": "的是不在有人中大上我用生到作地出分成可主年同工也能下子面方定行法所得部度家如高自理起",
     "か": "のにはをたがでてとしれさあるなすまいきんアンスルトイクラリシタコ",
     "한": "이다는의에을하가고지한로기서은사를도대리자시수인정있해것들만으부",
 }
