@@ -18,7 +18,6 @@ import uvicorn
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from deepfont.fonts.families import known_families
 from deepfont.results import Font, Line, Match, Result
 from deepfont.web.app import create_app
 from deepfont.web.library import Library
@@ -80,17 +79,6 @@ def publish(registry, web_font):
         registry.publish(package, {"package/LICENSE": b"OFL", **fonts})
 
     return publish
-
-
-@pytest.fixture
-def commercial(library, monkeypatch):
-    """Make Lato a commercial family, with Liberation Sans and Roboto as its free alternatives."""
-    facts = known_families()["Lato"]._replace(
-        license="proprietary", package=None, free_alternatives=("Liberation Sans", "Roboto")
-    )
-    monkeypatch.setitem(known_families(), "Lato", facts)
-    monkeypatch.setitem(library.identifier.families, "Lato", facts)
-    return facts
 
 
 @pytest.fixture(scope="session")

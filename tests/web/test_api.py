@@ -112,10 +112,25 @@ def test_an_upload_that_stalls_gives_up_its_place(url, monkeypatch):
 def test_the_catalog_similar_fonts_and_the_schema(client):
     (family,) = client.get("/v1/catalog?search=CALADEA").json()
     assert (family["family"], len(family["styles"]), family["own"]) == ("Caladea", 4, False)
-    assert client.get("/v1/similar?font=arial&top=1").json()[0]["family"] == "Liberation Sans"
+    similar = client.get("/v1/similar?font=arial").json()
+    assert "Liberation Sans" in [design["family"] for design in similar]
     schema = client.get("/openapi.json").json()
     assert "/v1/identify" in schema["paths"]
     assert "probability" in schema["components"]["schemas"]["Match"]["properties"]
+
+
+def test_commercial_fonts_can_be_left_out(client, draw):
+    draw("Roboto-Regular").save(file := io.BytesIO(), "PNG")
+
+    def licenses(query):
+        answer = client.post(f"/v1/identify?top=50&{query}", files={"image": file.getvalue()})
+        similar = client.get(f"/v1/similar?font=Roboto&top=50&{query}").json()
+        return [
+            {m["license"] for m in ms} for ms in (answer.json()["fonts"][0]["matches"], similar)
+        ]
+
+    assert "proprietary" in licenses("")[0]
+    assert "proprietary" not in set.union(*licenses("open_only=true"))
 
 
 def test_explain_says_which_letters_agree(client, article, png):

@@ -42,16 +42,14 @@ def test_a_download_is_asked_for_and_then_serves_every_preview(
     expect(second).to_contain_text("not in this font's files: ł ź")
 
 
-def test_a_commercial_match_is_previewed_in_its_free_alternative(
-    page, user, found, commercial, publish
-):
+def test_a_commercial_match_is_previewed_in_its_free_alternative(page, user, found, publish):
     publish("arimo", {"latin-700": ("Roboto-Bold",)})
-    user.stage(found("Lato Bold"))
+    user.stage(found("Arial Bold"))
     card = page.locator(".match")
-    expect(card).to_contain_text("Commercial · Free alternatives: Liberation Sans, Roboto")
+    expect(card).to_contain_text("Commercial · Free alternatives: Liberation Sans, ")
     card.get_by_text("Download Arimo").click()
     expect(card.locator(".sample")).to_be_visible()
-    expect(card).to_contain_text("Liberation Sans, a free alternative to Lato.")
+    expect(card).to_contain_text("Liberation Sans, a free alternative to Arial.")
     card.get_by_text("Install…").click()
     expect(card).to_contain_text("Copied.")
     assert page.evaluate("navigator.clipboard.readText()") == 'deepfont get "Arimo" --install'

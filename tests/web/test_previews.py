@@ -50,9 +50,9 @@ def test_a_face_learned_from_pictures_has_no_preview(start, draw, tmp_path):
     assert ("learned from pictures" in answer["note"], answer["download"]) == (True, None)
 
 
-def test_only_a_download_that_can_work_is_offered(client, commercial):
+def test_only_a_download_that_can_work_is_offered(client):
     offers = {"Roboto": "Roboto", "Liberation Sans": "Arimo", "Latin Modern Roman": None}
-    for family, offer in (offers | {"Lato": "Arimo"}).items():
+    for family, offer in (offers | {"Calibri": "Carlito"}).items():
         assert facts(client, f"{family} Bold")["download"] == offer
     assert facts(client, "Caladea Thin")["download"] == "Caladea"  # Only a PDF could name this.
 

@@ -98,10 +98,7 @@ class Library:
         @cache
         def identifier(open_only: bool) -> FontIdentifier:
             return FontIdentifier(
-                self._model,
-                catalog=catalog,
-                with_builtin=self._with_builtin,
-                **({"open_only": True} if open_only else {}),
+                self._model, catalog=catalog, with_builtin=self._with_builtin, open_only=open_only
             )
 
         return identifier

@@ -70,6 +70,7 @@ def _from_download(face: Face, *, commercial: bool) -> Preview:
         return _nothing(face, f"{family} {cause}. If you have its file, add it to preview it.")
     offered = offer_for(wanted).family
     what = _relation(family, wanted, offered)
+    passed = f" {candidates[0]} is not on Fontsource." if wanted != candidates[0] else ""
     css = partial(css_without_font, face, [wanted, offered])
     saved = downloaded_face(face._replace(family=wanted))
     try:
@@ -78,12 +79,12 @@ def _from_download(face: Face, *, commercial: bool) -> Preview:
     except FontError:
         saved = None  # The download is damaged, so it is offered again.
     if not saved:
-        note = what and f"The preview is in {offered}{what}."
+        note = what and f"The preview is in {offered}{what}.{passed}"
         return Preview(FaceFacts(css(), note, download=offered, install=offered), {})
     lack = _lack(face, saved)
     facts = FaceFacts(
         css(100 if what else next(iter(read.values()))[1]),
-        (what or lack) and f"Shown in {saved.face.name}{what}. {lack}".strip(),
+        (what or lack) and f"Shown in {saved.face.name}{what}.{passed} {lack}".strip(),
         [Subset(name, ranges) for name, (ranges, _) in read.items()],
         exact=not (commercial or lack),
         # An earlier release saved only the Latin subsets, and no CSS.
