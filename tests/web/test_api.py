@@ -112,8 +112,7 @@ def test_an_upload_that_stalls_gives_up_its_place(url, monkeypatch):
 def test_the_catalog_similar_fonts_and_the_schema(client):
     (family,) = client.get("/v1/catalog?search=CALADEA").json()
     assert (family["family"], len(family["styles"]), family["own"]) == ("Caladea", 4, False)
-    similar = client.get("/v1/similar?font=arial").json()
-    assert "Liberation Sans" in [design["family"] for design in similar]
+    assert client.get("/v1/similar?font=arial&top=1").json()[0]["family"] == "Liberation Sans"
     schema = client.get("/openapi.json").json()
     assert "/v1/identify" in schema["paths"]
     assert "probability" in schema["components"]["schemas"]["Match"]["properties"]
