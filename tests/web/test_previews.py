@@ -114,3 +114,17 @@ def test_css_gives_a_variable_fonts_place(fonts):
 )
 def test_css_for_a_face_without_a_file(style, ending):
     assert css_without_font(Face("Acme (built-in)", style)).endswith(ending)
+
+
+@pytest.mark.parametrize(
+    ("family", "style", "ending"),
+    [
+        ("League Mono", "Condensed", "font-stretch: 50%;"),
+        ("League Mono (built-in)", "Condensed", "font-stretch: 50%;"),
+        ("Roboto Flex", "UltraCondensed", 'stretch: 25%;\nfont-variation-settings: "opsz" 14;'),
+        ("Roboto Flex", "144pt", 'normal;\nfont-variation-settings: "opsz" 144;'),
+        ("Merriweather", "Regular", "font-style: normal;"),
+    ],
+)
+def test_css_for_a_built_in_cut_has_its_files_own_values(family, style, ending):
+    assert css_without_font(Face(family, style)).endswith(ending)

@@ -10,6 +10,7 @@ from deepfont.fonts.families import BUILT_IN
 from deepfont.fonts.instances import WIDTH_NAMES
 from deepfont.fonts.name_records import read_name
 from deepfont.fonts.pdf_names import STYLE_WORD
+from deepfont.fonts.widths import Proportions, known_proportions
 
 PLAIN_WORDS = re.compile(rf"\b({STYLE_WORD}|roman|[1-9][05]0)\b", re.IGNORECASE)
 WIDTH_WORDS = re.compile(r"(ultra|extra|semi)?(condensed|expanded)")
@@ -46,19 +47,23 @@ def css_from_font(face: Face, font: hb.Font) -> str:
 
 
 def css_without_font(face: Face, fallbacks: Sequence[str] = (), width: float = 100) -> str:
-    """Write the CSS for a face whose own file is not here. `width` is its family's usual one.
-
-    The catalog keeps another width or optical size only in the name of its style.
-    """
+    """Write the CSS for a face whose own file is not here. `width` is its family's usual one."""
     family, cut = face.family.removesuffix(BUILT_IN), cut_of(face)
+    known = known_proportions().get((family, face.style or "")) if cut else None
+    width, size = known or _named_proportions(cut, width)
+    own = [f"{family} {cut}"] if cut else []
+    return _rules(face, [*own, family, *fallbacks], width, {"opsz": size} if size else {})
+
+
+def _named_proportions(cut: str, usual_width: float) -> Proportions:
+    """Read what a cut's name says, which is all that is known of a commercial face."""
     words = name_key(cut)
     for word, usual in OTHER_WIDTH_WORDS.items():
         words = words.replace(word, usual)
-    if named := WIDTH_WORDS.search(words):
-        width = PERCENTS[named[0]]
-    size = re.search(r"\b(\d+(\.\d+)?)pt\b", cut)
-    own = [f"{family} {cut}"] if cut else []
-    return _rules(face, [*own, family, *fallbacks], width, {"opsz": float(size[1])} if size else {})
+    width, size = WIDTH_WORDS.search(words), re.search(r"\b(\d+(\.\d+)?)pt\b", cut)
+    return Proportions(
+        PERCENTS[width[0]] if width else usual_width, float(size[1]) if size else None
+    )
 
 
 def _rules(face: Face, families: Iterable[str], width: float, axes: dict[str, float]) -> str:
