@@ -51,18 +51,6 @@ def open_font(data: bytes, index: int = 0, axes: Axes = ()) -> hb.Font:
     return font
 
 
-def check_whole(data: bytes, index: int) -> None:
-    """Refuse a file that ends before its tables do, of which HarfBuzz would read a part."""
-    from fontTools.ttLib.sfnt import SFNTReader
-
-    try:
-        tables = SFNTReader(io.BytesIO(data), fontNumber=index).tables.values()
-    except Exception as error:  # fontTools passes on whatever a damaged header trips
-        raise FontError("not a font file, or damaged") from error
-    if any(table.offset + table.length > len(data) + 3 for table in tables):  # 3 of padding
-        raise FontError("the file is damaged: it is cut short")
-
-
 def unpack_font(data: bytes) -> bytes:
     """Return the OpenType data in a web font; any other data, as it is."""
     if not data.startswith(WEB_FONT_SIGNATURES):

@@ -9,9 +9,10 @@ from typing import TypeVar
 import uharfbuzz as hb
 
 from deepfont.errors import FontError
+from deepfont.fonts.damage import check_undamaged
 from deepfont.fonts.faces import Face, FaceFile, Family, FontSet, name_key
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import check_whole, find_fonts, open_font, read_font
+from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.instances import list_instances
 from deepfont.fonts.name_table import read_name_table
 from deepfont.fonts.names import join_families, read_face, read_family
@@ -80,9 +81,9 @@ def list_faces(
     A variable font is its default instance, or all its `instances`. With `any_script`, a Cyrillic,
     Greek or CJK alphabet will do.
     """
+    check_undamaged(data)
     faces = []
     for index in range(open_font(data).face.count):
-        check_whole(data, index)
         latin = _has_alphabet(font := open_font(data, index), LATIN_CASES)
         if not (latin or (any_script and _has_alphabet(font, OTHER_LETTERS))):
             continue

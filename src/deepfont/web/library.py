@@ -15,7 +15,6 @@ from deepfont.fonts.faces import Face
 from deepfont.fonts.files import read_file, unpack_font
 from deepfont.pipeline.identifier import FontIdentifier
 from deepfont.synthesis.shaping import Typeface
-from deepfont.web.damage import check_not_zeroed
 
 MOST_ADDED_BYTES = 200_000_000
 
@@ -111,11 +110,6 @@ class Library:
         skipped: list[str] = []
         with tempfile.TemporaryDirectory() as folder:
             for number, (name, data) in enumerate(files):
-                try:
-                    check_not_zeroed(data)
-                except FontError as error:
-                    skipped.append(f"{name}: {error}")
-                    continue
                 names[path := Path(folder, f"{number}", "Unnamed")] = name
                 path.parent.mkdir()
                 path.write_bytes(data)
