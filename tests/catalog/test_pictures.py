@@ -21,7 +21,8 @@ from deepfont.catalog.sources import read_sources
 from deepfont.catalog.store import Catalog
 from deepfont.catalog.transcriptions import Transcription
 from deepfont.fonts.faces import Face
-from deepfont.fonts.letters import CYRILLIC, lacking_letters
+from deepfont.fonts.letters import lacking_letters, script_of
+from deepfont.model.alphabet import CYRILLIC, GREEK
 from deepfont.model.folder import Model
 from deepfont.web.library import Library
 
@@ -190,4 +191,10 @@ def test_short_lines_keep_every_word_in_order(words):
 
 def test_lacking_letters_are_of_the_scripts_that_a_face_shows():
     assert lacking_letters(string.ascii_letters.replace("e", "é") + "π 12345678") == "09"
-    assert lacking_letters(CYRILLIC + CYRILLIC.upper()[1:] + string.digits) == CYRILLIC[0].upper()
+    assert lacking_letters(CYRILLIC.letters.replace("Ж", "") + " km") == "Ж"
+    assert lacking_letters(GREEK.letters.replace("α", "ά")) == ""
+
+
+@pytest.mark.parametrize("text", ["永和九年", "ひらがなとカタカナ 3 km", "한글"])
+def test_a_face_that_shows_only_cjk_lacks_nothing(text):
+    assert (script_of(text), lacking_letters(text)) == ("cjk", "")
