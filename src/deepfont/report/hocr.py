@@ -42,7 +42,7 @@ def as_hocr(records: Iterable[Record]) -> Iterator[str]:
         )
         if record["pages"] > 1:
             title += f"; x_page {record['page']}"
-        title += _property("x_missing_fonts", *record.get("missing_fonts", ()))
+        title += title_property("x_missing_fonts", *record.get("missing_fonts", ()))
         rows = groupby(runs_in_order(Result.from_dict(record)), key=lambda run: run[0].row)
         lines = (_line([run[:2] for run in runs], dpi) for _, runs in rows)
         opening = f'<div class="ocr_page" id="page_{number}" title="{escape(title)}">'
@@ -59,12 +59,13 @@ def _line(runs: list[tuple[Line, Font]], dpi: float) -> str:
 
 def _words(line: Line, font: Font, dpi: float) -> Iterator[str]:
     """Yield a span for each word of a run, or one for the whole run if it has no words."""
-    facts = _property("x_font", single_name(font))
+    facts = title_property("x_font", single_name(font))
     if line.size_px:
         facts += f"; x_fsize {round(line.size_px * POINTS_AN_INCH / dpi)}"
     facts += f"; x_verdict {font.verdict}"
-    facts += _property("x_matched_font", font.embedded_name and matched_name(font))
-    facts += _property("x_free_alternatives", *next(iter(free_alternatives(font).values()), ()))
+    facts += title_property("x_matched_font", font.embedded_name and matched_name(font))
+    alternatives = next(iter(free_alternatives(font).values()), ())
+    facts += title_property("x_free_alternatives", *alternatives)
     bold, italic = bold_and_italic(font)
     tags = {"s": line.strikethrough, "u": line.underline, "em": italic, "strong": bold}
     for word in line.words or [Word(line.box, line.text)]:
@@ -74,7 +75,7 @@ def _words(line: Line, font: Font, dpi: float) -> Iterator[str]:
         yield f'<span class="ocrx_word" title="{escape(_bbox([word.box]) + facts)}">{text}</span>'
 
 
-def _property(key: str, *names: str | None) -> str:
+def title_property(key: str, *names: str | None) -> str:
     """Return a property to add to a title, or nothing if there is no name to give."""
     quoted = [_quoted(name) for name in names if name]
     return f"; {key} {' '.join(quoted)}" if quoted else ""

@@ -87,11 +87,11 @@ def _csv_line(row: Iterable[object]) -> str:
     path, *others = row
     shown = (printable(value) if isinstance(value, str) else value for value in others)
     # Older Pythons quote a carriage return only if rows end in one, so we change the end afterward.
-    csv.writer(text := io.StringIO()).writerow(map(_cell, (path, *shown)))
+    csv.writer(text := io.StringIO()).writerow(map(spreadsheet_cell, (path, *shown)))
     return text.getvalue().removesuffix("\r\n") + "\n"
 
 
-def _cell(value: object) -> object:
+def spreadsheet_cell(value: object) -> object:
     """Keep text from being a formula in a spreadsheet."""
     if not isinstance(value, str):
         return value

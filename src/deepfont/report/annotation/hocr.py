@@ -6,7 +6,7 @@ from html import escape
 
 from deepfont.io.ocr.markup import Edit, Element, Markup
 from deepfont.report.annotation.styles import Style
-from deepfont.report.hocr import _property
+from deepfont.report.hocr import title_property
 
 # A quoted name may hold a semicolon, and so does each escaped character.
 OLD_FACTS = re.compile(
@@ -28,7 +28,7 @@ def hocr_edits(markup: Markup, styles: dict[int, Style]) -> Iterator[Edit]:
 
 
 def _word_edits(markup: Markup, word: Element, style: Style) -> Iterator[Edit]:
-    facts = _property("x_font", style.font)
+    facts = title_property("x_font", style.font)
     facts += f"; x_fsize {round(style.size_pt)}" if style.size_pt else ""
     facts += f"; x_verdict {style.verdict}" if style.verdict else ""
     title = markup.attribute(word, "title")

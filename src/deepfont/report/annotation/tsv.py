@@ -2,7 +2,7 @@
 
 from deepfont.io.ocr.tsv import Table
 from deepfont.report.annotation.styles import Style
-from deepfont.report.records import _cell
+from deepfont.report.records import spreadsheet_cell
 from deepfont.report.text import printable
 
 HEADS = "\t".join(Style._fields).encode()
@@ -27,4 +27,4 @@ def with_columns(table: Table, styles: dict[int, Style]) -> bytes:
 
 def _encoded(value: object) -> bytes:
     text = "" if value is None else str(int(value) if isinstance(value, bool) else value)
-    return str(_cell(printable(text))).encode()
+    return str(spreadsheet_cell(printable(text))).encode()
