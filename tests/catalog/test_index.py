@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import string
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -15,10 +17,14 @@ import deepfont
 from deepfont import FontError, FontIdentifier, ModelError
 from deepfont.catalog import describing, store
 from deepfont.catalog.describing import build_catalog
+from deepfont.catalog.sources import read_sources
 from deepfont.catalog.store import Catalog
 from deepfont.files import DATA
+from deepfont.fonts.downloads import download_family
 from deepfont.fonts.folders import scan_folder
+from deepfont.fonts.subsets import needless_subsets
 from deepfont.fonts.system import system_folders
+from deepfont.model.alphabet import CYRILLIC, GREEK
 from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, Model
 
 TEXT = "Grumpy wizards make a toxic brew"
@@ -108,6 +114,56 @@ def test_unusable_files_are_listed_with_the_reason(fonts, font_folder, tmp_path)
     assert "symbols" in reasons["cmex10.ttf"]
     assert "no Latin" in reasons["STIXNonUni.ttf"]
     assert "damaged" in reasons["torn.ttf"]
+
+
+def test_a_font_with_zeros_for_a_table_is_skipped(font_folder, tmp_path):
+    path = font_folder("cmtt10", "cmss10") / "cmss10.ttf"
+    data, table = bytearray(path.read_bytes()), TTFont(path).reader.tables["hmtx"]
+    data[table.offset : table.offset + table.length] = bytes(table.length)
+    path.write_bytes(data)
+    report = deepfont.index(path.parent, tmp_path / "own")
+    assert report.skipped == [f"{path}: the file is damaged: zeros replace its 'hmtx' table"]
+
+
+@pytest.fixture
+def download(registry, web_font):
+    """A family from `deepfont get`, whose web fonts have another family's name inside."""
+    subsets = {"latin": string.printable, "latin-ext": "ĄąŁł"}
+    subsets |= {alphabet.script: alphabet.letters for alphabet in (CYRILLIC, GREEK)}
+    files = {
+        f"package/files/acme-{subset}-400-normal.woff2": web_font("STIXGeneral", characters)
+        for subset, characters in subsets.items()
+    }
+    registry.publish("acme", files | {"package/LICENSE": b"OFL"})
+    return download_family("Acme")
+
+
+def test_a_download_gives_each_face_once_with_all_of_its_scripts(download, tmp_path):
+    report = deepfont.index(download.folder, tmp_path / "own")
+    assert (report.faces, report.skipped) == (list(download.fonts), [])
+    (source,) = read_sources(tmp_path / "own")
+    assert set(string.ascii_letters + CYRILLIC.letters + GREEK.letters) <= set(source.text)
+    assert Catalog.load(tmp_path / "own").glyphs.any(2).all()
+
+    # Without the joined file, the Latin subset is used, and only what is lost is reported.
+    (download.folder / "Acme-Regular.ttf").unlink()
+    report = deepfont.index(download.folder, tmp_path / "web")
+    assert len(report.faces) == 1
+    assert Catalog.load(tmp_path / "web").glyphs.any(2).all()
+    lost = [message.removeprefix(f"{download.folder}/").split("-")[1] for message in report.skipped]
+    assert lost == ["cyrillic", "greek"]
+
+
+def test_a_subset_belongs_only_to_its_own_face_in_its_own_folder():
+    parts = {
+        "a/roboto-latin-400-normal.woff2": "a/Roboto-Regular.ttf",
+        "a/roboto-math-400-normal.woff2": "a/Roboto-Regular.ttf",
+        "a/dejavu-mono-latin-700-italic.woff2": "a/DejaVuSansMono-BoldItalic.ttf",
+        "a/roboto-mono-latin-ext-400-normal.woff2": "a/roboto-mono-latin-400-normal.woff2",
+    }
+    others = "a/roboto-latin-700-normal.woff2", "b/roboto-latin-400-normal.woff2"
+    found = needless_subsets(map(Path, [*parts, *parts.values(), *others]))
+    assert found == {Path(part): Path(whole) for part, whole in parts.items()}
 
 
 def test_a_run_that_finds_nothing_loses_nothing(font_folder, catalog, tmp_path):

@@ -17,6 +17,7 @@ from deepfont.files import OnUnreadable
 from deepfont.fonts.faces import Face, FaceFile, Family
 from deepfont.fonts.files import find_fonts, read_file, read_font
 from deepfont.fonts.folders import given_names, list_faces, settle_names
+from deepfont.fonts.subsets import needless_subsets
 from deepfont.model.folder import Model
 
 LEAST_LEGIBILITY = 0.08  # symbol fonts put their pictures where the letters should be
@@ -51,10 +52,14 @@ def index_fonts(
         if entry.source.all_scripts:
             known[entry.source.digest][entry.source.own_face] = entry
     with tempfile.TemporaryDirectory() as folder:
-        cache, found = Path(folder), []
-        for path, origin in origins.items():
+        cache, found, listed = Path(folder), [], set[Path]()
+        wholes = needless_subsets(path for path in origins if path not in given)
+        for path in sorted(origins, key=wholes.__contains__):
+            if wholes.get(path) in listed:
+                continue
             try:
-                found += _list_entries(path, origin, known, cache)
+                found += _list_entries(path, origins[path], known, cache)
+                listed.add(path)
             except FontError as error:
                 skipped.append(f"{path}: {error}")
                 if isinstance(error.__cause__, OSError):
