@@ -4,8 +4,11 @@ import base64
 import hashlib
 import io
 import json
+import re
+import shlex
 import shutil
 import string
+import subprocess
 import tarfile
 import threading
 from contextlib import suppress
@@ -29,6 +32,7 @@ from deepfont.synthesis.shaping import Typeface
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+ROOT = Path(__file__).parents[1]
 FONT_PACKAGES = [
     "font_source_sans_pro",
     "font_roboto",
@@ -145,6 +149,32 @@ def identifier():
 def run():
     """Run the command line; an exception that would print a traceback fails the test."""
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def follow_doc(run, tmp_path, monkeypatch):
+    """Run the first `count` shell blocks of a page in docs/, or of one section, in `tmp_path`.
+
+    Return the results of deepfont's commands, and the first code block in each language.
+    """
+
+    def follow_doc(name, section=None, count=None):
+        page = (ROOT / "docs" / name).read_text("utf-8")
+        if section:
+            page = page.partition(f"## {section}")[2].partition("\n## ")[0]
+        blocks, results = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL), []
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
+        monkeypatch.chdir(tmp_path)
+        scripts = [code for language, code in blocks if language == "sh"][:count]
+        for line in "".join(scripts).splitlines():
+            program, *words = shlex.split(line)
+            if program == "deepfont":
+                results.append(run(*words))
+            else:
+                subprocess.run([program, *words], check=True, capture_output=True)
+        return results, dict(reversed(blocks))
+
+    return follow_doc
 
 
 class Registry(ThreadingHTTPServer):

@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -12,7 +11,6 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-ROOT = Path(__file__).parents[2]
 ALTO = "{http://www.loc.gov/standards/alto/ns-v3#}"
 pytestmark = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 
@@ -105,18 +103,11 @@ def test_a_file_of_other_pages_is_refused(run, scan, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_example_in_the_docs(run, tmp_path, monkeypatch, capsys):
-    page = (ROOT / "docs/annotate.md").read_text("utf-8")
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    for line in re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1].splitlines():
-        program, *words = shlex.split(line)
-        if program == "deepfont":
-            assert run(*words).exit_code == 0
-        else:
-            subprocess.run([program, *words], check=True, capture_output=True)
+def test_the_example_in_the_docs(follow_doc, capsys):
+    results, blocks = follow_doc("annotate.md", count=1)
+    assert {result.exit_code for result in results} == {0}
     assert re.search('x_font "Montserrat Bold".*<strong>Why<', Path("page.fonts.hocr").read_text())
     assert {p.name for p in Path("annotated").iterdir()} == {"page.hocr", "page.xml", "page.tsv"}
     assert "Lora,Italic" in Path("fonts.csv").read_text()
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    exec(blocks["python"])
     assert "\ttext\tfont\tfamily\t" in capsys.readouterr().out

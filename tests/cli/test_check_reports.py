@@ -5,14 +5,12 @@ import csv
 import io
 import json
 import re
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
-ROOT = Path(__file__).parents[2]
 BRAND = "--family", "caladea"
 ODD = "z & 'co'.png"
 
@@ -104,11 +102,9 @@ def test_a_wrong_call_is_explained(run):
     assert ".html" in run("check", "in", *BRAND, "-o", "r.pdf").stderr
 
 
-def test_the_example_in_the_docs(run):
-    page = (ROOT / "docs/check.md").read_text("utf-8")
-    shutil.copytree(ROOT / "examples", "examples")
-    first, second = (run(*shlex.split(c)) for c in re.findall(r"```sh\ndeepfont (.*)\n```", page))
-    shown = re.search(r"```text\n(.*?)```", page, re.DOTALL)[1]
+def test_the_example_in_the_docs(follow_doc):
+    (first, second), blocks = follow_doc("check.md")
+    shown = blocks["text"]
     assert outcomes(first.stdout) == outcomes(shown)
     assert first.stdout.splitlines()[-1] == shown.splitlines()[-1]
     assert Path("report.html").read_text("utf-8").count("<figure") == 2

@@ -154,13 +154,10 @@ def read_boxes(stem):
     return np.loadtxt(f"{stem}_boxes.txt", int, ndmin=2)
 
 
-def test_the_example_in_the_docs(run, font_folder, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/synth.md").read_text("utf-8")
-    example = page.partition("## Example")[2].partition("\n## ")[0]
+def test_the_example_in_the_docs(follow_doc, font_folder, tmp_path):
     font_folder("Roboto-Bold").rename(tmp_path / "fonts")
-    monkeypatch.chdir(tmp_path)
-    for command in re.findall(r"```sh\ndeepfont (.*)\n```", example):
-        assert run(*shlex.split(command)).exit_code == 0
+    results, _ = follow_doc("synth.md", "Example")
+    assert {result.exit_code for result in results} == {0}
     labels = Path("lines/Roboto Bold/labels.txt").read_text().splitlines()
     assert len(labels) == 20
     for number, label in enumerate(labels):
