@@ -16,8 +16,8 @@ def read_face_list(path: Path) -> list[FaceFile]:
             FaceFile(
                 Face(entry["family"], entry["style"], int(entry["weight"]), bool(entry["italic"])),
                 path.parent / entry["file"],
-                entry.get("index", 0),
-                tuple(entry.get("axes", {}).items()),
+                int(entry.get("index", 0)),
+                tuple((tag, float(at)) for tag, at in entry.get("axes", {}).items()),
             )
             for entry in json.loads(path.read_bytes())
         ]

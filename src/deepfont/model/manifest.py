@@ -1,13 +1,14 @@
 """A model's manifest: all that depends on its weights. docs/formats.md describes the file."""
 
 import json
+import math
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from deepfont.errors import ModelError, check_format
 from deepfont.files import write_bytes
-from deepfont.model.alphabet import Alphabet
+from deepfont.model.alphabet import SCRIPTS, Alphabet
 
 MANIFEST_FILE = "manifest.json"
 FORMAT_VERSION = 1
@@ -99,13 +100,26 @@ class Manifest:
             first, *others = map(_tuning, record["scripts"])
             return cls((first, *others), dict(record["files"]))
         except (OSError, LookupError, TypeError, ValueError, AttributeError) as error:
-            raise ModelError(f"{path}: not a deepfont manifest, or damaged") from error
+            raise ModelError(f"{path}: not a deepfont manifest, or damaged ({error})") from error
 
 
 def _tuning(record: dict[str, Any]) -> Tuning:
-    calibration = record["calibration"]
+    calibration = dict(record["calibration"])
+    weights = tuple(map(_number, calibration.pop("known_weights")))
+    if (alphabet := Alphabet(**record["alphabet"])).script not in SCRIPTS:
+        raise ValueError(f"{alphabet.script!r} is not a script")
     return Tuning(
-        Alphabet(**record["alphabet"]),
-        Thresholds(**{name: float(number) for name, number in record["thresholds"].items()}),
-        Calibration(**calibration | {"known_weights": tuple(calibration["known_weights"])}),
+        alphabet,
+        Thresholds(**_numbers(record["thresholds"])),
+        Calibration(**_numbers(calibration), known_weights=weights),
     )
+
+
+def _numbers(record: dict[str, Any]) -> dict[str, float]:
+    return {name: _number(number) for name, number in record.items()}
+
+
+def _number(value: Any) -> float:
+    if not math.isfinite(number := float(value)):
+        raise ValueError(f"{value} is not a finite number")
+    return number
