@@ -14,6 +14,7 @@ from deepfont.imaging.frames import Frame
 from deepfont.imaging.pixels import Gray, Pixels
 from deepfont.model.sessions import open_session
 
+DETECTOR_FILE = "detector.onnx"
 TILE, OVERLAP = 768, 32  # pixels; the detector's memory grows with what it sees at once
 STRIDE = 32  # its input is a multiple of this
 CONTEXT = 8  # pixels around what it is asked about

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from deepfont.model.alphabet import LATIN, SCRIPTS, Alphabet, class_numbers
+from deepfont.training.layers import Residual, layer
 
 HEIGHT = 40
 GLYPH_DIMS = 48
@@ -32,25 +33,6 @@ class Heads(NamedTuple):
 
 BLOCKS = {"small": (1, 1, 2), "base": (2, 2, 3)}  # residual, at 10 rows, at 5 and at 1
 LINE_CHANNELS = 256
-Pair = tuple[int, int]
-
-
-def _layer(inputs: int, outputs: int, kernel: Pair, stride: Pair, padding: Pair) -> nn.Module:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False),
-        nn.BatchNorm2d(outputs),
-        nn.ReLU(inplace=True),
-    )
-
-
-class _Residual(nn.Module):
-    def __init__(self, channels: int, rows: int) -> None:
-        super().__init__()
-        self.layer = _layer(channels, channels, (rows, 3), (1, 1), (rows // 2, 1))
-
-    def forward(self, features: Tensor) -> Tensor:
-        result: Tensor = features + self.layer(features)
-        return result
 
 
 class Network(nn.Module):
@@ -63,13 +45,13 @@ class Network(nn.Module):
         self.channels = [classes, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
         tall, low, flat = BLOCKS[size]
         self.trunk = nn.Sequential(
-            _layer(1, 32, (4, 4), (2, 2), (1, 1)),
-            _layer(32, 64, (3, 3), (2, 2), (1, 1)),
-            *(_Residual(64, rows=3) for _ in range(tall)),
-            _layer(64, 128, (3, 3), (2, 1), (1, 1)),
-            *(_Residual(128, rows=3) for _ in range(low)),
-            _layer(128, LINE_CHANNELS, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
-            *(_Residual(LINE_CHANNELS, rows=1) for _ in range(flat)),
+            layer(1, 32, (4, 4), (2, 2), (1, 1)),
+            layer(32, 64, (3, 3), (2, 2), (1, 1)),
+            *(Residual(64, rows=3) for _ in range(tall)),
+            layer(64, 128, (3, 3), (2, 1), (1, 1)),
+            *(Residual(128, rows=3) for _ in range(low)),
+            layer(128, LINE_CHANNELS, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
+            *(Residual(LINE_CHANNELS, rows=1) for _ in range(flat)),
         )
         self.head = nn.Linear(LINE_CHANNELS, sum(self.channels))
 
@@ -81,11 +63,11 @@ class Network(nn.Module):
     def grow_from(self, other: "Network") -> None:
         """Take the layers of a network that is no deeper. The blocks it lacks start out faint."""
         layers = [*other.trunk, other.head]
-        for layer in (*self.trunk, self.head):
-            if isinstance(layer, _Residual) and not isinstance(layers[0], _Residual):
-                nn.init.constant_(layer.get_parameter("layer.1.weight"), 0.05)
+        for part in (*self.trunk, self.head):
+            if isinstance(part, Residual) and not isinstance(layers[0], Residual):
+                nn.init.constant_(part.get_parameter("layer.1.weight"), 0.05)
             else:
-                layer.load_state_dict(layers.pop(0).state_dict())
+                part.load_state_dict(layers.pop(0).state_dict())
 
     def forward(self, strips: Tensor) -> Heads:
         features = self.trunk(strips.float() / 128 - 0.5).squeeze(2).transpose(1, 2)

@@ -1,0 +1,1 @@
+"""Training the text detector, on pages that we compose."""

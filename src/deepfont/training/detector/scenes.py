@@ -1,0 +1,169 @@
+"""Composing blocks of text into pictures like screenshots, scans, photographs and posters."""
+
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+import cv2
+import numpy as np
+import torch
+
+from deepfont.errors import FontError
+from deepfont.imaging.pixels import Floats, Gray, Pixels
+from deepfont.synthesis import augment
+from deepfont.synthesis.textures import noise, picture, ramp
+from deepfont.training.detector.blocks import SIDE, Block, Typesetter
+from deepfont.training.detector.network import Batch
+
+SCENE, PICTURES = 224, 14  # A batch has this many pictures of this many pixels a side.
+# The detector must find text of these sizes, in pixels to the em. A smaller copy of the page shows
+# it larger text. It must not mark text outside the wider range, where it sees only parts or blurs.
+FOUND, TOLERATED = (7.5, 60), (4.5, 90)
+KEPT_BLOCKS, NEW_SHARE = 400, 0.35  # Setting text is slow, so each block is used several times.
+SHAPE = SCENE, SCENE
+
+
+def batches(typesetter: Typesetter, seed: int) -> Iterator[Batch]:
+    """Yield batches without end."""
+    rng, blocks = Random(seed), deque[Block](maxlen=KEPT_BLOCKS)
+    while True:
+        scenes = []
+        for _ in range(PICTURES):
+            while len(blocks) < PICTURES or rng.random() < NEW_SHARE:
+                smallest, largest = rng.choices([(8, 30), FOUND, (3.5, 260)], [4, 4, 2])[0]
+                with suppress(FontError):
+                    blocks.append(
+                        typesetter.block(rng, smallest * (largest / smallest) ** rng.random())
+                    )
+            scenes.append(_scene(rng.choices(blocks, k=rng.choice([0, 1, 1, 1, 2, 2, 3, 4])), rng))
+        pixels, *labels = (torch.from_numpy(np.stack(part)) for part in zip(*scenes, strict=True))
+        yield Batch(pixels, *(label[:, None] / 255 for label in labels))
+
+
+def _scene(blocks: list[Block], rng: Random) -> tuple[Pixels, Gray, Gray]:
+    """Return a picture, its cores and their weights."""
+    pixels, cores, spared = _ground(rng, busy=not blocks), *np.zeros((2, *SHAPE), np.uint8)
+    taken, warp = np.zeros(SHAPE, np.uint8), _warp(rng)
+    for block in blocks:
+        warp = _warp(rng) if rng.random() < 0.1 else warp
+        for _ in range(3):
+            left, top, width, height = cv2.boundingRect(block.ink | block.marks)
+            x, y = (
+                round(start + rng.uniform(-0.4, 0.4) * max(SCENE, size) + size / 2)
+                for start, size in ((left, width), (top, height))
+            )
+            matrix = warp @ np.array([[1, 0, -x], [0, 1, -y], [0, 0, 1]])
+            ink, core, plates, marks = cv2.split(
+                cv2.warpPerspective(cv2.merge(block[1:]), matrix, SHAPE)
+            )
+            covered = cv2.dilate(ink | core | plates | marks, np.ones((5, 5), np.uint8))
+            if not (covered & taken).any():
+                break
+        else:
+            continue
+        taken |= covered
+        _paint(pixels, ink, plates, marks, block.em, rng)
+        if FOUND[0] <= block.em <= FOUND[1]:
+            cores |= core
+        elif TOLERATED[0] <= block.em <= TOLERATED[1]:
+            spared |= covered
+    small = [cv2.resize(label, None, fx=0.5, fy=0.5) for label in (cores, 255 - spared)]
+    return _reproduce(pixels, min((block.em for block in blocks), default=20), rng), *small  # type: ignore[return-value]
+
+
+def _warp(rng: Random) -> Floats:
+    """Return a map from around (0, 0) to the picture: most often level, and else by a camera."""
+    angles = 0, rng.gauss(0, 4), rng.uniform(-45, 45), rng.choice([90, -90, 180]) + rng.gauss(0, 2)
+    angle = rng.choices(angles, [55, 27, 10, 8])[0]
+    turn = np.vstack([cv2.getRotationMatrix2D((0, 0), angle, 1), (0, 0, 1)])
+    if angle:
+        turn[0, 1] += rng.gauss(0, 0.07)
+        turn[2, :2] = rng.gauss(0, 0.15 / SIDE), rng.gauss(0, 0.15 / SIDE)
+    return np.asarray(np.array([[1, 0, SCENE / 2], [0, 1, SCENE / 2], [0, 0, 1]]) @ turn)
+
+
+def _color(rng: Random) -> Floats:
+    level = rng.choice([255, rng.uniform(200, 255), rng.uniform(0, 50), rng.uniform(0, 255)])
+    tint = rng.choice([0, 0, 12, 90])
+    return np.array([level + rng.gauss(0, tint) for _ in "rgb"]).clip(0, 255)
+
+
+def _against(ground: Floats, rng: Random) -> Floats:
+    """Choose a color that can be read on a ground. Now and then it only just can."""
+    least = rng.choice([30, 60, 110, 110])
+    return next(c for _ in iter(int, 1) if np.abs((c := _color(rng)) - ground).mean() > least)
+
+
+def _ground(rng: Random, *, busy: bool) -> Pixels:
+    pixels = np.full((*SHAPE, 3), _color(rng), np.uint8)
+    for _ in range(rng.choice([0, 0, 0, 1, 2]) + 2 * busy):
+        field = picture(rng, (side := rng.choice([56, 112, SCENE]), side))
+        field = cv2.resize(field, SHAPE) * (1 if busy else rng.uniform(0.1, 0.8))
+        if rng.random() < 0.4:
+            field = np.clip(
+                (field - float(field.mean())) * rng.uniform(2, 12), 0, 1 if busy else 0.4
+            )
+        _lay(pixels, cv2.convertScaleAbs(field, alpha=255), _color(rng))
+    for _ in range(rng.choice([0, 0, 1, 3, 8])):
+        start, end = ((rng.randint(-40, SCENE + 40), rng.randint(-40, SCENE + 40)) for _ in "ab")
+        color = (
+            pixels[0, 0] + rng.uniform(0.1, 1 if busy else 0.6) * (_color(rng) - pixels[0, 0])
+        ).tolist()
+        if (kind := rng.random()) < 0.2:
+            cv2.circle(
+                pixels, start, rng.randint(3, 90), color, rng.choice([-1, 1, 3]), cv2.LINE_AA
+            )
+        else:
+            draw = cv2.line if kind < 0.4 else cv2.rectangle
+            draw(pixels, start, end, color, rng.choice([1, 2] if kind < 0.7 else [-1]), cv2.LINE_AA)
+    return pixels
+
+
+def _paint(pixels: Pixels, ink: Gray, plates: Gray, marks: Gray, em: float, rng: Random) -> None:
+    ground = np.array(cv2.mean(pixels, ink)[:3])
+    if plates.any():
+        _lay(pixels, plates, _color(rng) if rng.random() < 0.6 else ground * 0.9)
+        ground = np.array(cv2.mean(pixels, ink & plates)[:3])
+    color = _against(ground, rng)
+    if (on_plates := (ink & plates).any()) and (bare := ink & ~plates).any():
+        _lay(pixels, bare, _against(np.array(cv2.mean(pixels, bare)[:3]), rng))
+    ink = ink & plates if on_plates else ink
+    _lay(pixels, marks, color if rng.random() < 0.5 else _color(rng))
+    kind, reach = rng.random() + (em < 16), max(1, round(em * rng.uniform(0.015, 0.07)))
+    if kind < 0.06:  # The letters are hollow.
+        ink = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((2 + reach // 2,) * 2, np.uint8))
+    elif kind < 0.13:
+        _lay(pixels, cv2.dilate(ink, np.ones((2 * reach + 1,) * 2, np.uint8)), color)
+        color = _against(color, rng)
+    elif kind < 0.2:
+        _lay(pixels, augment.shifted(ink, reach, reach), _against(color, rng))
+    _lay(pixels, ink, color)
+
+
+def _lay(pixels: Pixels, coverage: Gray, color: Floats) -> None:
+    """Paint a color through a coverage."""
+    left, top, width, height = cv2.boundingRect(coverage)
+    if width:
+        window = np.s_[top : top + height, left : left + width]
+        share = np.multiply(coverage[window], 1 / 255, dtype=np.float32)
+        paint = cv2.merge([np.full((height, width), level, np.uint8) for level in color])
+        pixels[window] = cv2.blendLinear(paint, pixels[window], share, 1 - share)
+
+
+def _reproduce(pixels: Pixels, em: float, rng: Random) -> Pixels:
+    if rng.random() < 0.4:
+        return pixels
+    if rng.random() < 0.6:
+        pixels = augment.blur(pixels, 0.4 + min(em, 50) * rng.uniform(0, 0.25) ** 2)
+    if rng.random() < 0.5:  # The light is uneven, and a shadow may have a sharp edge.
+        light = ramp(rng, SHAPE)
+        light = np.clip((light - 0.5) * rng.choice([1, 1, 30]) + 0.5, 0, 1) * rng.uniform(0, 150)
+        _lay(pixels, light.astype(np.uint8), np.zeros(3))
+    if rng.random() < 0.5:
+        grain = cv2.merge([noise(rng, SHAPE)] * 3)
+        pixels = cv2.addWeighted(pixels, 1, grain, rng.uniform(0, 3.2) ** 2, 0, dtype=cv2.CV_8U)
+    if rng.random() < 0.5:
+        _, data = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(30, 90)])
+        pixels = np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
+    return pixels
