@@ -7,7 +7,6 @@ import numpy as np
 from deepfont.catalog.lessons import scaled_down
 from deepfont.catalog.specimens import Specimen
 from deepfont.imaging.frames import MARGIN
-from deepfont.imaging.ink import ground_level
 from deepfont.imaging.pixels import Floats
 from deepfont.reading.runs import Reading
 from deepfont.reading.words import find_characters
@@ -58,6 +57,6 @@ def cut_specimen(line: Reading, words: list[SeenWord]) -> Specimen:
     width, height = line.frame.width, line.frame.height
     left = max(0, round(words[0][0].extent[0] * width - 2 * MARGIN * height))
     right = max(left + 1, round(words[-1][0].extent[1] * width + 2 * MARGIN * height))
-    pixels = line.frame.cut(line.ink, ground_level(line.ink))[:, left:right].copy()
+    pixels = line.cut[:, left:right].copy()
     centers = [letter.center * width - left for word in words for letter in word if letter.sure]
     return scaled_down(Specimen(pixels, text_of(words), centers, line.columns.em * height))

@@ -6,7 +6,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from deepfont.imaging.frames import Box, Frame
+from deepfont.imaging.frames import Box, Frame, stretches
 from deepfont.imaging.ink import ground_level, line_ink, to_ink
 from deepfont.imaging.pixels import Gray, Pixels
 
@@ -25,12 +25,20 @@ SLIM, LOWEST_PARAGRAPH = 4, 100  # A band's length in its heights, and its heigh
 class Crop:
     """Pixels in which one line is to be read."""
 
-    def __init__(self, pixels: Pixels, ink: Gray | None = None, frame: Frame | None = None) -> None:
+    def __init__(
+        self,
+        pixels: Pixels,
+        ink: Gray | None = None,
+        frame: Frame | None = None,
+        painted: Gray | None = None,
+    ) -> None:
         self.pixels = pixels
         self.frame = frame or Frame(0, 0, pixels.shape[1], len(pixels))
         """Where on its page the crop was cut."""
         self.ink = to_ink(pixels) if ink is None else ink
         """Gray pixels in which the text is probably bright."""
+        self.painted = painted
+        """Where the text's color is, if that is not all of its ink, as with hollow letters."""
         wide = self.ink.shape[1] >= 3
         self._steps = cv2.absdiff(self.ink[:, 2:], self.ink[:, :-2]) if wide else self.ink * 0
         self._strongest = int(self._steps.max())
@@ -49,6 +57,12 @@ class Crop:
         ink[top:bottom, left:right] = inner
         return cls(pixels, ink, frame)
 
+    def part(self, start: float, end: float, ink: Gray) -> "Crop":
+        """Return a stretch of the crop, with the same stretch of `ink`."""
+        first = min(max(0, round(start)), self.frame.width - 1)
+        last = min(max(first + 1, round(end)), self.frame.width)
+        return Crop(self.pixels[:, first:last], ink[:, first:last], self.frame.part(first, last))
+
     @cached_property
     def boxes(self) -> list[Box]:
         """Box the band of rows with the most upright strokes, then all bands if there are more.
@@ -57,7 +71,7 @@ class Crop:
         of other lines are smaller bands. The list is empty for a blank image.
         """
         counts = _sums(self._edges, 1)
-        if not (bands := _stretches(counts > 0)):
+        if not (bands := stretches(counts > 0)):
             return []
         top, bottom = max(bands, key=lambda band: counts[band[0] : band[1]].sum())
         reach = max(0, top - DOT_REACH * (bottom - top))
@@ -76,7 +90,7 @@ class Crop:
             return False
         left, top, right, bottom = self.boxes[0]
         height, last = bottom - top, len(self.ink)
-        gaps = _stretches(_sums(self._edges[top:bottom, left - 1 : right - 1], 0) == 0)
+        gaps = stretches(_sums(self._edges[top:bottom, left - 1 : right - 1], 0) == 0)
         if right - left < height or any(b - a > WIDEST_GAP * height for a, b in gaps):
             return False
         if self._is_enclosed:
@@ -87,7 +101,7 @@ class Crop:
         busy[top:bottom] = False
         return not any(
             b - a > (SLIVER * height if a == 0 or b == last else SHORTEST_LINE)
-            for a, b in _stretches(busy)
+            for a, b in stretches(busy)
         )
 
     @property
@@ -113,11 +127,3 @@ class Crop:
 
 def _sums(edges: Gray, axis: int) -> Gray:
     return cv2.reduce(edges, axis, cv2.REDUCE_SUM, dtype=cv2.CV_32S).ravel()
-
-
-def _stretches(flags: Gray) -> list[tuple[int, int]]:
-    """Return the start and end of each stretch of true flags."""
-    padded = np.zeros(len(flags) + 2, bool)
-    padded[1:-1] = flags
-    limits = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
-    return list(zip(limits[::2], limits[1::2], strict=True))

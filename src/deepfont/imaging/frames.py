@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from deepfont.errors import BoxError, DataError, ImageError
 from deepfont.imaging.pixels import Pixels
@@ -29,6 +30,8 @@ class Frame(NamedTuple):
     """Perspective: how much taller the right end is than the left, as a share of `height`."""
     sag: float = 0.0
     """Pixels by which both ends are lower than the middle."""
+    curvature: float = 0.0
+    """For text on a circle: 1 over its radius, negative under its bottom. `angle` is the start's."""
 
     @classmethod
     def around(cls, box: Box) -> Self:
@@ -51,7 +54,10 @@ class Frame(NamedTuple):
 
     def point(self, along: Any, down: Any) -> tuple[Any, Any]:
         """Return the image's x and y for a point in the frame, or for arrays of them."""
-        if self.taper or self.sag:
+        if self.curvature:
+            top, turn = 1 / self.curvature + self.height / 2, along * self.curvature
+            along, down = (top - down) * np.sin(turn), top - (top - down) * np.cos(turn)
+        elif self.taper or self.sag:
             share = along / self.width - 0.5
             depth = 1 - self.taper * share
             share = (share - self.taper / 4) / depth
@@ -62,6 +68,15 @@ class Frame(NamedTuple):
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         return self.x + along * cos + down * sin, self.y - along * sin + down * cos
 
+    def angle_at(self, along: float) -> float:
+        """Return the angle at a place along the frame."""
+        return self.angle - math.degrees(along * self.curvature)
+
+    def part(self, start: int, end: int) -> "Frame":
+        """Return a stretch of the frame's length. It must have no taper and no sag."""
+        x, y = self.point(start, 0)
+        return self._replace(x=float(x), y=float(y), width=end - start, angle=self.angle_at(start))
+
     def corners(self, start: float = 0, end: float | None = None) -> list[Point]:
         """Return the corners of the frame, or of a part of its length, from the top left."""
         end = self.width if end is None else end
@@ -70,15 +85,16 @@ class Frame(NamedTuple):
 
     def turned(self) -> "Frame":
         """Return the same outline, for text that is upside down in it."""
-        x, y = Frame(*self[:5]).point(self.width, self.height)
-        return Frame(x, y, self.width, self.height, self.angle + 180, -self.taper, -self.sag)
+        x, y = map(float, self._replace(taper=0, sag=0).point(self.width, self.height))
+        bends = -self.taper, -self.sag, -self.curvature
+        return Frame(x, y, self.width, self.height, self.angle_at(self.width) + 180, *bends)
 
     def cut(self, pixels: Pixels, ground: int | None = None) -> Pixels:
         """Return the frame's pixels, straight. Outside the image is `ground`, or its edge."""
         border: dict[str, Any] = {"borderMode": cv2.BORDER_REPLICATE}
         if ground is not None:
             border = {"borderValue": (ground,)}
-        if self.taper or self.sag:
+        if self.taper or self.sag or self.curvature:
             along, down = (np.arange(n, dtype=np.float32) + 0.5 for n in self[2:4])
             xs, ys = self.point(along, down[:, None])
             return cv2.remap(pixels, xs - 0.5, ys - 0.5, cv2.INTER_CUBIC, **border)
@@ -104,6 +120,14 @@ def bounds(points: Iterable[Point], shape: tuple[int, ...]) -> Box:
         min(max(round(max(xs)), 0), width),
         min(max(round(max(ys)), 0), height),
     )
+
+
+def stretches(flags: NDArray[Any]) -> list[tuple[int, int]]:
+    """Return the start and end of each stretch of true flags."""
+    padded = np.zeros(len(flags) + 2, bool)
+    padded[1:-1] = flags
+    limits = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
+    return list(zip(limits[::2], limits[1::2], strict=True))
 
 
 def parse_box(text: str) -> tuple[float, ...]:

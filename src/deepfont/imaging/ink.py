@@ -9,9 +9,7 @@ from deepfont.imaging.pixels import Gray, Pixels, quantiles
 COLOR_SAMPLE = 10_000  # pixels are plenty to find the direction of the ink's color
 LUMA = np.array([0.299, 0.587, 0.114])
 LUMA_SUFFICES = 0.4  # of the color contrast; brightness is what JPEG and video keep sharp
-PURE = (255 * np.linspace(0, 1, 256) ** 4).astype(np.uint8)  # dims all but the highest levels
 SURROUND_LEVEL = 0.3  # Rules are often paler than the text: this share of its contrast counts.
-MANY_HUES = 25  # levels of deviation, off the line between the two main colors
 
 
 def to_ink(pixels: Pixels, band: tuple[slice, slice] = np.s_[:, :]) -> Gray:
@@ -90,19 +88,3 @@ def to_gray(pixels: Pixels, sample: Pixels) -> Gray:
         return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     weights = direction / abs(direction).sum()
     return cv2.transform(pixels, np.append(weights, -255 * weights.clip(max=0).sum())[None])
-
-
-def inks_on_colors(pixels: Pixels) -> list[Gray]:
-    """If the ground may have several hues, return how white and how black each pixel is."""
-    if pixels.ndim == 2:
-        return []
-    sample = pixels[::3, ::3].reshape(-1, 3).astype(np.float32)
-    sample -= sample.mean(0)
-    if np.linalg.eigvalsh(sample.T @ sample)[1] < MANY_HUES**2 * len(sample):
-        return []
-    red, green, blue = cv2.split(pixels)
-    white, black = (
-        cv2.min(cv2.min(red, green), blue),
-        cv2.bitwise_not(cv2.max(cv2.max(red, green), blue)),
-    )
-    return [cv2.LUT(white, PURE), cv2.LUT(black, PURE)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deepfont.fonts.faces import Face, Family
 from deepfont.imaging.pixels import Floats
@@ -56,11 +57,20 @@ class Designs:
             return float(probabilities.sum())
         return float(np.bincount(self._family_of, probabilities)[self._on_offer].sum())
 
-    def rank(self, probabilities: Floats, top: int, *, capitals: bool) -> list[tuple[Match, int]]:
+    def rank(
+        self,
+        probabilities: Floats,
+        top: int,
+        *,
+        capitals: bool,
+        among: NDArray[np.int32] | None = None,
+    ) -> list[tuple[Match, int]]:
         """Return the `top` designs, each with the number of its best face.
 
-        `capitals` says that the text has no lowercase, which makes an "SC" family a twin.
+        `capitals` says that the text has no lowercase, which makes an "SC" family a twin. With
+        `among`, the faces that have the text's script, no other family lends a design its name.
         """
+        able = None if among is None else {self.faces[number].family for number in among.tolist()}
         totals = np.bincount(self._family_of, probabilities)
         shares = ORIGINAL_SHARE * totals[self._clones]
         np.add.at(totals, self._usual, shares)
@@ -74,9 +84,10 @@ class Designs:
             # Twins add up, so a design further down may yet overtake the last one taken.
             if len(ranked) >= top and totals[number] < ranked[top - 1][0] / 2:
                 break
-            best = self._best_known(found, probabilities, used, capitals)
+            unable = set() if able is None else {*self.families[found].twins} - able
+            best = self._best_known(found, probabilities, used | unable, capitals)
             face = self.faces[best]
-            twins = self._twins(face.family, capitals)
+            twins = [t for t in self._twins(face.family, capitals) if able is None or t in able]
             names = {face.family, *twins} - used
             used |= names
             total = sum(totals[self._numbers[name]] for name in names if name in self._numbers)

@@ -12,6 +12,7 @@ from deepfont.reading.runs import Run
 FEWEST_SHARED = 3  # Two runs are compared only if they have this many letters in common.
 FAMILIAR_ODDS = 6.0  # The log odds for a face that is already on the page, against a new one.
 FEWEST_LETTERS = 2.5  # Fewer, if they are like nothing else on the page, are marks or icons.
+FEWEST_CJK = 1.5
 SHORTEST_FOREIGN = 1.7  # In heights of the line. Even two CJK characters are longer than this.
 
 
@@ -29,6 +30,7 @@ class _Pool:
         self.runs, self.evidence, self.script = [first.run], first.run.evidence, first.run.script
         self.longest = self.evidence.letters
         """The number of letters in its longest run."""
+        self.limits = matcher.thresholds(self.evidence.alphabet.script)
         self._matcher, self._ranking = matcher, first.ranking
 
     def take(self, other: "_Pool") -> None:
@@ -55,25 +57,24 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
 
     Runs that prove not to be text are left out.
     """
-    pools, limits = [_Pool(run, matcher) for run in runs], matcher.thresholds()
+    pools = [_Pool(run, matcher) for run in runs]
     for _ in range(2):  # Groups that began with different letters meet in the second round.
         waiting, pools = sorted(pools, key=lambda pool: -pool.evidence.letters), []
         for pool in waiting:
-            if home := _home(pool, [p for p in pools if p.script == pool.script], limits):
+            if home := _home(pool, [p for p in pools if p.script == pool.script], pool.limits):
                 home.take(pool)
             else:
                 pools.append(pool)
-    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool, limits)]
+    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool, pool.limits)]
     # A few odd letters within a line, such as figures in another style, stay with their line.
     lines = {run.line: pool for pool in kept[::-1] for run in pool.runs}
     for run in (run for pool in pools if pool not in kept for run in pool.runs):
         if home := lines.get(run.line):
             home.runs.append(run)
-    return [Group(sorted(pool.runs, key=_position), pool.ranking(slack=1)) for pool in kept]
-
-
-def _position(run: Run) -> tuple[int, int]:
-    return run.line.row, run.words[0].start
+    return [
+        Group(sorted(pool.runs, key=lambda run: run.position), pool.ranking(slack=1))
+        for pool in kept
+    ]
 
 
 def _home(run: _Pool, pools: list[_Pool], limits: Thresholds) -> _Pool | None:
@@ -102,6 +103,8 @@ def _is_stray(pool: _Pool, limits: Thresholds) -> bool:
     """Tell whether a group is more likely a few icons, or parts of a picture, than text."""
     if not pool.runs[0].can_be_named:
         return all(run.length < SHORTEST_FOREIGN * run.line.frame.height for run in pool.runs)
+    if not pool.evidence.alphabet.spells:
+        return pool.evidence.letters < FEWEST_CJK and pool.closeness() < limits.lone_letter
     letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
     if pool.longest >= FEWEST_LETTERS or len(letters) > FEWEST_SHARED:
         return False

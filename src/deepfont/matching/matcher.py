@@ -1,6 +1,7 @@
 """The glyph matcher: each letter is compared with every face's own drawing of it."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -21,6 +22,7 @@ from deepfont.reading.evidence import Evidence
 from deepfont.reading.runs import Run
 from deepfont.reading.views import VIEWS
 
+BOLDER = 200  # Faces that differ by less in weight are not used to set words apart.
 SHADOWED = -1000.0  # The log prior of a built-in face that the user has a copy of.
 
 
@@ -97,6 +99,26 @@ class Matcher:
             priors[self._shadowed] += SHADOWED * (script == MAIN)
             self._priors[script] = favored_priors(priors, self._favored)
         return self._priors[script]
+
+    def having(self, script: str) -> NDArray[np.int32] | None:
+        """Return the faces that have a script; None stands for all that have Latin."""
+        return None if script == MAIN else self.catalog.blocks[script].faces
+
+    def emphases(self, face: int) -> list[int]:
+        """Return the faces of its family that text in a face would turn to for bold or italic."""
+        family, _, weight, italic = self.faces[face]
+        return [
+            number
+            for (other_weight, other_italic), number in self._styles[family].items()
+            if other_italic != italic or abs((other_weight or 0) - (weight or 0)) >= BOLDER
+        ]
+
+    @cached_property
+    def _styles(self) -> dict[str, dict[tuple[int | None, bool | None], int]]:
+        styles: dict[str, dict[tuple[int | None, bool | None], int]] = {}
+        for number, face in enumerate(self.faces):
+            styles.setdefault(face.family, {}).setdefault(face[2:], number)
+        return styles
 
     def rank(self, evidence: Evidence) -> Ranking:
         """Rank every face by its similarity, and by how common it is."""

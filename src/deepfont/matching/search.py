@@ -1,5 +1,6 @@
 """Comparing evidence with the faces of a catalog, in one script."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -87,10 +88,20 @@ class Search:
         guessed = self.block.guessed[:, self.block.column(face) or 0]
         return float(lengths @ guessed / (lengths.sum() + 1e-6))
 
-    def glyphs(self, face: int) -> Floats:
-        """Return a face's (letters, dims) descriptors; zeros if it does not have the script."""
+    def fits(self, sums: Floats, faces: Sequence[int]) -> Floats:
+        """Return (texts, faces) dot products with (texts, letters, dims) summed descriptors.
+
+        A face that does not have the script gets zero.
+        """
+        columns = self.block.faces.searchsorted(faces).clip(max=len(self.block.faces) - 1)
+        theirs = self.block.glyphs[:, columns].transpose(1, 0, 2).reshape(len(columns), -1)
+        scales = (self.block.faces[columns] == faces) / np.float32(STEPS)
+        return np.asarray(sums.reshape(len(sums), -1) @ theirs.astype(np.float32).T * scales)
+
+    def em_scale(self, face: int) -> float:
+        """Return a face's true em over the encoder's estimate."""
         column = self.block.column(face)
-        return self.block.description(column or 0).glyphs * (column is not None)
+        return 1.0 if column is None else float(self.block.em_scales[column])
 
     def resemblance(self, glyphs: Floats) -> Floats:
         """Return (faces,) mean cosines with those of (letters, dims) glyphs that exist."""

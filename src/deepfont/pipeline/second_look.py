@@ -1,20 +1,25 @@
-"""Reading again the lines that fit no face well."""
+"""Reading again the lines that fit no face well, and those that may be lettering."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-
-import cv2
+from statistics import median
 
 from deepfont.imaging.crops import Crop
-from deepfont.imaging.ink import inks_on_colors
+from deepfont.imaging.lettering import filled, fills, on_any_ground
 from deepfont.matching.matcher import Matcher, Ranked
 from deepfont.matching.splitting import MatchLines
 from deepfont.reading.pages import STEEPEST_LONE_LINE
 from deepfont.reading.reader import Reader
+from deepfont.reading.runs import Reading
 from deepfont.reading.views import other_views
 
-# A page with more level lines than this is a document. Its fonts have letters enough as they are.
-FEW_LINES = 8
+# A page with more level lines than this is a document. Its fonts have letters enough as they are,
+# so only this many of its lines are read again, if they fit worse than the rest by ODD.
+FEW_LINES, ODD = 8, 0.08
+FEWEST_LETTERS = 4  # On such a page, a shorter line is not worth it.
+SMALLEST_LETTERING = 26  # Outlines and shadows are sought in text of this many pixels to the em.
 BETTER_INK = 0.02  # Another ink must raise the similarity by this much to be believed.
+WORSE_CLARITY = 0.03  # It may lower the clarity of the letters by no more than this.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,33 +33,52 @@ class SecondLook:
     def __call__(self, lines: list[list[Ranked]]) -> list[list[Ranked]]:
         """Return the runs of each line, as they are or from a better reading."""
         lines, limits = [runs for runs in lines if runs], self.matcher.thresholds()
-        wanted = [
-            number
-            for number, runs in enumerate(lines)
-            if len(lines) <= FEW_LINES or runs[0].run.line.crop.frame.tilt > STEEPEST_LONE_LINE
-        ]
-        self._try_other_inks(lines, [n for n in wanted if self._fit(lines[n]) < limits.ill_fitted])
-        for number in wanted:
-            (run, ranking), *others = lines[number]
-            if not others and run.can_be_named and ranking.closeness < limits.well_fitted:
+        self._try_other_inks(lines, self._suspects(lines))
+        for number, ((run, ranking), *others) in enumerate(lines):
+            alone = len(lines) <= FEW_LINES or run.line.crop.frame.tilt > STEEPEST_LONE_LINE
+            main = run.script == self.matcher.model.alphabet.script
+            if alone and main and not others and ranking.closeness < limits.well_fitted:
                 views = other_views(self.matcher.model, run.line)
                 lines[number] = [self.matcher.ranked(replace(run, views=views))]
         return lines
 
+    def _suspects(self, lines: list[list[Ranked]]) -> list[int]:
+        """Return the numbers of the lines whose ink may be wrong."""
+        if len(lines) <= FEW_LINES:
+            return list(range(len(lines)))
+        fits, sizes = list(map(self._fit, lines)), [runs[0].run.line.em for runs in lines]
+        least, large = median(fits) - ODD, 2 * median(sizes)
+        odd = [
+            number
+            for number, runs in enumerate(lines)
+            if (fits[number] < least or sizes[number] > large)
+            and runs[0].run.line.frame.width > FEWEST_LETTERS * sizes[number] / 2
+        ]
+        return sorted(odd, key=lambda number: (fits[number] - 1) * sizes[number])[:FEW_LINES]
+
     def _try_other_inks(self, lines: list[list[Ranked]], numbers: list[int]) -> None:
-        """The ink may be something else: the fill within an outline, or white on many colors."""
         tries = [
-            (number, Crop(line.crop.pixels, ink, line.crop.frame))
-            for number, line in ((number, lines[number][0].run.line) for number in numbers)
-            for ink in (cv2.bitwise_not(line.ink), *inks_on_colors(line.crop.pixels))
+            (number, crop)
+            for number in numbers
+            for crop in self._other_crops(lines[number][0].run.line, self._fit(lines[number]))
         ]
         readings = self.reader([crop for _, crop in tries], sure_of_ink=True)
         for (number, _), other in zip(tries, readings, strict=True):
             line = lines[number][0].run.line
-            if other and other.columns.clarity >= line.columns.clarity:
+            if other and other.columns.clarity >= line.columns.clarity - WORSE_CLARITY:
                 (runs,) = self.match([replace(other, row=line.row)])
                 if runs and self._fit(runs) > self._fit(lines[number]) + BETTER_INK:
                     lines[number] = runs
+
+    def _other_crops(self, line: Reading, fit: float) -> Iterator[Crop]:
+        """The ink may be a fill within an outline, an outline's inside, or on a changing ground."""
+        pixels, frame, limits = line.crop.pixels, line.crop.frame, self.matcher.thresholds()
+        if line.em >= SMALLEST_LETTERING:
+            yield from (Crop(pixels, ink, frame) for ink in fills(pixels, line.ink))
+            if fit < limits.well_fitted and (solid := filled(line.ink)) is not None:
+                yield Crop(pixels, solid, frame, painted=line.ink)
+        if fit < limits.ill_fitted:
+            yield from (Crop(pixels, ink, frame) for ink in on_any_ground(pixels, line.ink))
 
     def _fit(self, runs: list[Ranked]) -> float:
         """Return how well the longest run fits its best face; less if it has very few letters."""

@@ -21,6 +21,7 @@ from deepfont.pipeline.handing import hand_to_boxes
 from deepfont.pipeline.second_look import SecondLook
 from deepfont.reading.boxes import read_boxes
 from deepfont.reading.evidence import Evidence
+from deepfont.reading.looks import part_by_size
 from deepfont.reading.pages import read_page
 from deepfont.reading.reader import Read, Reader
 from deepfont.reading.runs import Reading
@@ -84,4 +85,5 @@ class Pipeline:
         return reduce(add, (e for e in found if e.alphabet is found[0].alphabet)) if found else None
 
     def _runs(self, lines: list[Reading]) -> list[Ranked]:
-        return [run for line in self.look_again(self.match(lines)) for run in line]
+        matched = self.match(part_by_size(self.read, lines))
+        return [run for line in self.look_again(matched) for run in line]

@@ -1,7 +1,7 @@
 """Reading lines: a rough frame from the ink, then a better one from the network if needed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 
@@ -11,7 +11,8 @@ from deepfont.imaging.ink import ground_level
 from deepfont.imaging.pixels import Gray
 from deepfont.model.folder import Model
 from deepfont.reading.columns import read_columns
-from deepfont.reading.reframing import better_frame
+from deepfont.reading.reframing import better_frame, frame_with_ascenders, is_lowercase
+from deepfont.reading.rules import unstruck
 from deepfont.reading.runs import Reading
 
 Read = Callable[[Sequence[Crop]], list[Reading | None]]
@@ -41,6 +42,7 @@ class Reader:
                 }
             )
             lines = self._well_framed(self._upright(lines if sure_of_ink else self._bright(lines)))
+            lines = self._unstruck(self._with_room_above(lines))
             found |= {number: line for number, line in lines.items() if line.columns.has_text}
         return [found.get(number) for number in range(len(crops))]
 
@@ -89,3 +91,22 @@ class Reader:
             }
             lines = lines | changed
         return lines
+
+    def _with_room_above(self, lines: _Lines) -> _Lines:
+        """Small letters that fill their frame look like capitals, so they are given a taller one."""
+        looks = {
+            number: (line.crop, line.ink, frame)
+            for number, line in lines.items()
+            if (frame := frame_with_ascenders(line))
+        }
+        return lines | {n: line for n, line in self._read(looks).items() if is_lowercase(line)}
+
+    def _unstruck(self, lines: _Lines) -> _Lines:
+        """Erase any rule through the letters, and read them without it."""
+        erased = {number: found for number, line in lines.items() if (found := unstruck(line))}
+        read = self._read({n: (line.crop, line.ink, line.frame) for n, line in erased.items()})
+        return lines | {
+            number: replace(line, struck=erased[number].struck)
+            for number, line in read.items()
+            if line.columns.clarity >= lines[number].columns.clarity - WORSE
+        }

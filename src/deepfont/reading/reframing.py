@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
+
 from deepfont.imaging.frames import Frame
+from deepfont.imaging.pixels import Floats
 from deepfont.reading.runs import Reading
 
 # These four are shares of the frame's height. A frame that passes none of them is good enough.
@@ -12,6 +15,9 @@ LARGEST_RISE = 0.2  # How far the baseline may rise or fall from one end to the 
 LARGEST_SAG = 0.15  # How far its middle may be from a straight line.
 LARGEST_TAPER = 0.25  # The log of how much taller the letters may be at one end.
 ABOVE, BELOW = 1.1, 0.36  # How far a new frame reaches from the baseline, in ascents.
+TALL = "bdfhklBDFHKLT"  # No letter without an ascender is mistaken for one of these.
+SHORT = "aemnrgq"  # These have no ascender, and are not shaped like their capitals.
+X_HEIGHT = 0.7  # This share of the ascent is usual.
 FAINT = 0.5  # With less clarity than this, a bend seen in the letters is noise.
 
 
@@ -52,3 +58,33 @@ def better_frame(reading: Reading) -> Frame | None:
     angle = round(-math.degrees(math.atan2(chord.imag, chord.real)), 2)
     x, y, width = round(corner.real), round(corner.imag), max(1, round(abs(chord)))
     return Frame(x, y, min(width, 2 * frame.width), height, angle, max(-1, min(taper, 1)), sag)
+
+
+def frame_with_ascenders(reading: Reading) -> Frame | None:
+    """If a line may have no tall letter, return its frame with room for them."""
+    frame, columns = reading.frame, reading.columns
+    counts = columns.letter_shares.sum(0)
+    tall, short = (_count(reading, counts, letters) for letters in (TALL, SHORT + SHORT.upper()))
+    baseline, ascent = (course[1] for course in columns.course)
+    if tall > 0.5 + 0.1 * short or short < 0.5 or baseline - ascent < -LARGEST_RISE:
+        return None
+    inked = np.flatnonzero(np.count_nonzero(columns.strip > 128, axis=1) > 0.4 * counts.sum())
+    if not len(inked) or baseline - inked[0] / len(columns.strip) < 0.85 * ascent:
+        return None  # The network has already allowed for ascenders above the ink.
+    room = round((1 / X_HEIGHT - 1) * (baseline - inked[0] / len(columns.strip)) * frame.height)
+    x, y = frame._replace(taper=0, sag=0).point(0, -room)
+    return frame._replace(x=x, y=y, height=frame.height + room)
+
+
+def is_lowercase(reading: Reading) -> bool:
+    """Tell whether a line is in small letters, none of them tall."""
+    counts = reading.columns.letter_shares.sum(0)
+    capitals = counts[~reading.columns.alphabet.is_lowercase].sum()
+    short = _count(reading, counts, SHORT)
+    return bool(
+        short > 0.7 and capitals < 0.25 * counts.sum() and _count(reading, counts, TALL) < 0.5
+    )
+
+
+def _count(reading: Reading, counts: Floats, letters: str) -> float:
+    return float(counts[list(map(reading.columns.alphabet.letters.find, letters))].sum())

@@ -1,24 +1,49 @@
-"""Parting a line between words, where its script changes."""
+"""Parting a line where its script changes, and reading each part with its script's encoder."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Container, Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from deepfont.imaging.frames import stretches
+from deepfont.model.alphabet import CJK, LATIN, SCRIPTS
+from deepfont.model.folder import Model
+from deepfont.reading.columns import Columns, read_other_scripts
+from deepfont.reading.paths import alike
 from deepfont.reading.runs import Reading, Run
-from deepfont.reading.words import ReadWord
+from deepfont.reading.words import find_words
 
-OTHER_SCRIPT_ODDS = (
-    3.0  # The mean log odds that a word needs to be in another script than its line.
-)
+OTHER_SCRIPT_ODDS = 3.0  # A word needs these mean log odds to be in another script than its line.
 SHORTEST_OTHER_WORD = 20  # A word of fewer columns has too few letters to show its script.
+FEWEST_LATIN = 3.5  # Fewer letters than this stay in their CJK line.
+SMOOTHING = np.hanning(13) / np.hanning(13).sum()  # This is about as wide as one CJK character.
 
 
-def split_scripts(line: Reading) -> list[Run]:
-    """Part the words that are clearly in the alphabet's script from those that clearly are not.
+def split_scripts(model: Model, line: Reading, named: Container[str]) -> list[Run]:
+    """Part a line into runs of one script. Those in a `named` script are read in its alphabet.
 
     Parts that hold no text, such as a row of icons, are left out.
     """
+    runs = _by_words(line)
+    if not any(run.script in named for run in runs if not run.can_be_named):
+        return runs
+    others = in_other_scripts(model, line)
+    return [
+        part
+        for run in runs
+        for part in ([run] if run.can_be_named or run.script not in named else _reread(run, others))
+        if part.script in named or part is run
+    ] or runs
+
+
+def in_other_scripts(model: Model, line: Reading) -> dict[str, Reading]:
+    """Read a line with the second encoder, in each of its alphabets."""
+    (readings,) = read_other_scripts(model, [line.cut])
+    return {script: replace(line, columns=columns) for script, columns in readings.items()}
+
+
+def _by_words(line: Reading) -> list[Run]:
+    """Part the words that are clearly Latin from those that clearly are not."""
     columns, words, alphabet = line.columns, line.words, line.columns.alphabet
     starts, widths = [w.start for w in words], np.array([w.end - w.start for w in words])
     scripts = np.add.reduceat(columns.scripts, starts)
@@ -32,7 +57,23 @@ def split_scripts(line: Reading) -> list[Run]:
     return [Run(line, part, seen.script) for part, seen in parts if seen.has_text]
 
 
-def alike(words: Sequence[ReadWord], labels: Iterable[object]) -> list[tuple[ReadWord, ...]]:
-    """Gather the neighboring words that have the same label."""
-    pairs = groupby(zip(words, labels, strict=True), key=lambda pair: pair[1])
-    return [tuple(word for word, _ in part) for _, part in pairs]
+def _reread(run: Run, others: dict[str, Reading]) -> Iterator[Run]:
+    """Settle a run's script by both encoders, and find its words in that script."""
+    start, end = run.words[0].start, run.words[-1].end
+    lines = {LATIN.script: run.line, **others}
+    logits = run.columns.scripts + 2 * next(iter(others.values())).columns.scripts[start:end]
+    script = max(lines, key=lambda script: logits[:, SCRIPTS.index(script)].sum())
+    cuts = [(start, script)]
+    if script == CJK.script:  # It has no spaces to set its Latin words apart.
+        for first, last in _latin_stretches(run.columns, logits):
+            cuts += [(start + first, LATIN.script), (start + last, script)]
+    for (first, script), last in zip(cuts, [*(cut for cut, _ in cuts[1:]), end], strict=True):
+        line = lines[script]
+        if line.columns.letters[first:last].sum() > 0.5:
+            yield Run(line, tuple(find_words(line.columns, first, last)), script)
+
+
+def _latin_stretches(columns: Columns, logits: np.ndarray) -> list[tuple[int, int]]:
+    odds = logits[:, SCRIPTS.index(LATIN.script)] - logits[:, SCRIPTS.index(CJK.script)]
+    latin = np.convolve(np.pad(odds, len(SMOOTHING) // 2, "edge"), SMOOTHING, "valid") > 0
+    return [(a, b) for a, b in stretches(latin) if columns.letters[a:b].sum() > FEWEST_LATIN]

@@ -27,7 +27,7 @@ VIEWS = View(-0.15, 1, 1.15), View(0.15, 1, 1.15), View(0, 0.82, 1.7), View(0, 1
 
 def other_views(model: Model, line: Reading) -> tuple[Evidence, ...]:
     """Return the evidence of a line in each of VIEWS."""
-    cut = line.frame.cut(line.ink, ground := ground_level(line.ink))
+    cut, ground = line.cut, ground_level(line.ink)
     cut = resize(cut, 2 * model.encoder.height) if len(cut) > 2 * model.encoder.height else cut
     (height, width), views = cut.shape, []
     for shear, stretch, _ in VIEWS:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.imaging.strip import COLUMN_WIDTH
+from deepfont.model.alphabet import LATIN
 from deepfont.reading.columns import Columns
 
 # The least probability, summed over three columns, for which a character or a space is believed.
@@ -36,8 +37,10 @@ class ReadWord(NamedTuple):
     text: str
 
 
-def find_words(columns: Columns) -> list[ReadWord]:
-    """Part a line at its spaces. The words hold every column, and there is at least one."""
+def find_words(columns: Columns, start: int = 0, end: int | None = None) -> list[ReadWord]:
+    """Part some columns at their spaces. The words hold them all, and there is at least one."""
+    width, offset = columns.strip.shape[1], start * COLUMN_WIDTH
+    columns = columns.part(start, end or len(columns.characters))
     starts, texts, space = [0], [""], 0
     inked = (columns.strip.max(0) > INK_LEVEL).nonzero()[0]
     for place, character, mass in find_characters(columns):
@@ -50,16 +53,17 @@ def find_words(columns: Columns) -> list[ReadWord]:
             texts.append("")
         texts[-1] += character
         space = 0
-    ends, width = [*starts[1:], len(columns.characters)], columns.strip.shape[1]
-    cuts = [0, *((start + 0.5) * COLUMN_WIDTH for start in starts[1:]), width]
+    ends = [*starts[1:], len(columns.characters)]
+    cuts = [0, *((cut + 0.5) * COLUMN_WIDTH for cut in starts[1:]), columns.strip.shape[1]]
     firsts, places = inked.searchsorted(cuts).tolist(), inked.tolist()
     words = []
     for number, text in enumerate(texts):
         first, last = firsts[number], firsts[number + 1] - 1
         left, right = (places[first], places[last] + 1) if first <= last else cuts[number:][:2]
-        for pattern, letter in LOOKALIKES:
+        for pattern, letter in LOOKALIKES if columns.alphabet.script == LATIN.script else ():
             text = pattern.sub(letter, text)
-        words.append(ReadWord(starts[number], ends[number], (left / width, right / width), text))
+        ink = (offset + left) / width, (offset + right) / width
+        words.append(ReadWord(start + starts[number], start + ends[number], ink, text))
     return words
 
 
