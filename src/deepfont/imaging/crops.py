@@ -38,7 +38,7 @@ class Crop:
         self.ink = to_ink(pixels) if ink is None else ink
         """Gray pixels in which the text is probably bright."""
         self.painted = painted
-        """Where the text's color is, if that is not all of its ink, as with hollow letters."""
+        """For lettering, where the text's own color is: in its fill, or in a hollow outline."""
         wide = self.ink.shape[1] >= 3
         self._steps = cv2.absdiff(self.ink[:, 2:], self.ink[:, :-2]) if wide else self.ink * 0
         self._strongest = int(self._steps.max())

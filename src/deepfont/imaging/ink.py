@@ -4,11 +4,13 @@ import cv2
 import numpy as np
 
 from deepfont.imaging.frames import Box
-from deepfont.imaging.pixels import Gray, Pixels, quantiles
+from deepfont.imaging.pixels import Floats, Gray, Pixels, quantiles
 
 COLOR_SAMPLE = 10_000  # pixels are plenty to find the direction of the ink's color
 LUMA = np.array([0.299, 0.587, 0.114])
 LUMA_SUFFICES = 0.4  # of the color contrast; brightness is what JPEG and video keep sharp
+PLAIN = 10  # The levels of a plain ground deviate by no more than this.
+THICK = 7  # A stroke of this many pixels has its true color in the middle.
 SURROUND_LEVEL = 0.3  # Rules are often paler than the text: this share of its contrast counts.
 
 
@@ -72,9 +74,29 @@ def ink_color(pixels: Pixels, ink: Gray, box: Box) -> str:
     left, top, right, bottom = max(left, 0), max(top, 0), max(right, 1), max(bottom, 1)
     levels = ink[top:bottom, left:right]
     solid = (levels >= quantiles(levels, 0.99)[0]).view(np.uint8)
-    red, green, blue, _ = cv2.mean(pixels[top:bottom, left:right], solid)
-    color = (red, red, red) if pixels.ndim == 2 else (red, green, blue)
-    return "#" + "".join(f"{round(channel):02x}" for channel in color)
+    window = pixels[top:bottom, left:right]
+    if pixels.ndim == 2:
+        color = np.repeat(cv2.mean(window, solid)[0], 3)
+    else:
+        color = _with_its_hue(np.array(cv2.mean(window, solid)[:3]), window, levels)
+    return "#" + "".join(f"{round(channel):02x}" for channel in color.clip(0, 255).tolist())
+
+
+def _with_its_hue(color: Floats, pixels: Pixels, ink: Gray) -> Floats:
+    """On a plain ground, take the hue from all that the ink adds to it, and not from its middle.
+
+    JPEG and video spread the hue of a thin stroke around it, and screens give it colored fringes.
+    """
+    dimmest, brightest = quantiles(ink, 0.1, 0.99)
+    inked = (ink > dimmest + SURROUND_LEVEL * (brightest - dimmest)).view(np.uint8)
+    near = cv2.dilate(inked, np.ones((5, 5), np.uint8))
+    ground, deviation = (part.ravel() for part in cv2.meanStdDev(pixels, mask=1 - near))
+    added = cv2.mean(pixels, near)[:3] - ground
+    thin = not cv2.erode(inked, np.ones((THICK, THICK), np.uint8)).any()
+    shows = abs(added @ LUMA) > 0.3 * np.abs(added).max()
+    if near.all() or deviation.max() > PLAIN or not (thin and shows):
+        return color
+    return np.asarray(ground + added * ((color - ground) @ LUMA / (added @ LUMA)))
 
 
 def to_gray(pixels: Pixels, sample: Pixels) -> Gray:

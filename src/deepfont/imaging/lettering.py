@@ -47,20 +47,20 @@ def _is_all(solid: Gray, inked: Gray) -> bool:
     )
 
 
-def filled(ink: Gray) -> Gray | None:
+def filled(ink: Gray, em: float) -> Gray | None:
     """Fill hollow letters up to the middle of their outline. None if they enclose too little."""
-    strokes = np.pad(_bright(ink), 2)
+    strokes = np.pad(_bright(cv2.absdiff(ink, np.full_like(ink, ground_level(ink)))), 2)
     count, regions, boxes, _ = cv2.connectedComponentsWithStats(
         (~strokes).view(np.uint8), None, None, None, 4
     )
     outside = regions == regions[0, 0]
-    if (~strokes & ~outside).sum() < 0.5 * strokes.sum():
+    if (~strokes & ~outside).sum() < 0.4 * strokes.sum():
         return None
     depth = _distance_to(outside)
     outline = np.quantile(depth[~strokes & ~outside], 0.02)
     # A counter lies behind a whole stem. The small places where contours overlap do too.
     inside = np.bincount(regions[depth < outline + 1.5], minlength=count) > 0
-    inside |= boxes[:, cv2.CC_STAT_AREA] < (0.09 * len(ink)) ** 2
+    inside |= boxes[:, cv2.CC_STAT_AREA] < (0.09 * em) ** 2
     letters = inside[regions] & ~strokes & ~outside
     edge = _distance_to(~strokes & ~letters) - _distance_to(letters)
     return np.asarray(np.clip(cv2.GaussianBlur(edge, (0, 0), 0.7) * 100 + 128, 0, 255), np.uint8)[

@@ -114,6 +114,12 @@ class Matcher:
         ]
 
     @cached_property
+    def family_numbers(self) -> NDArray[np.intp]:
+        """(faces,) the place of each face's family in `families`."""
+        numbers = {name: number for number, name in enumerate(self.families)}
+        return np.array([numbers[face.family] for face in self.faces])
+
+    @cached_property
     def _styles(self) -> dict[str, dict[tuple[int | None, bool | None], int]]:
         styles: dict[str, dict[tuple[int | None, bool | None], int]] = {}
         for number, face in enumerate(self.faces):

@@ -16,8 +16,8 @@ MatchLines = Callable[[Sequence[Reading]], list[list[Ranked]]]
 MOST_OTHER_FACES = 4
 # Some face always fits one word a little better than the line's own does, so a change of face
 # costs log odds. It costs more if neither face fits, as when the font is in no catalog.
-SWITCH_COST, MISFIT_COST = 3.5, 0.5
-EMPHASIS_COST = 0.5  # A bold or an italic of the line's own family pays this share of the usual.
+SWITCH_COST, MISFIT_COST = 2.5, 0.5
+EMPHASIS_COST = 0.25  # A bold or an italic of the line's own family pays this share of the usual.
 
 
 def match_lines(matcher: Matcher, lines: Sequence[Reading]) -> list[list[Ranked]]:

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from deepfont.imaging.frames import bounds
 from deepfont.io.pages import Page
 from deepfont.matching.calibration import softmax, verdict
+from deepfont.matching.company import in_company
 from deepfont.matching.designs import Designs
 from deepfont.matching.grouping import Group, group_runs
 from deepfont.matching.matcher import Matcher, Ranked
+from deepfont.pipeline.sizing import line_sizes
 from deepfont.reading.looks import looks
 from deepfont.reading.paths import alike
-from deepfont.reading.runs import Reading, Run
+from deepfont.reading.runs import Run
 from deepfont.results import Font, Line, Word
 
 UNNAMED = 1e-6  # The probability that is left for the lookalikes of text in an unknown script.
@@ -33,10 +35,12 @@ def assemble(
     matcher: Matcher, designs: Designs, page: Page, runs: list[Ranked], top: int
 ) -> list[Font]:
     """Group the runs by face, and describe each group as a font with `top` matches."""
-    groups = group_runs(matcher, runs)
+    groups = in_company(matcher, group_runs(matcher, runs))
     named = [_name(matcher, designs, group, top) for group in groups]
     parts = sorted(_parts(groups), key=lambda part: part.run.position)
-    sizes = _sizes([(part.run, named[part.font][1]) for part in parts])
+    sizes = line_sizes(
+        [(group.runs, scale) for group, (_, scale) in zip(groups, named, strict=True)]
+    )
     lines, places = defaultdict[int, list[Line]](list), Counter[int]()
     for part in parts:
         row = part.run.line.row
@@ -74,16 +78,6 @@ def _parts(groups: list[Group]) -> Iterator[_Part]:
             seen = {word: looks_of(run.line)[run.line.word_at(word)] for word in run.words}
             for words in alike(run.words, seen.values()):
                 yield _Part(replace(run, words=words), number, *seen[words[0]][1:])
-
-
-def _sizes(runs: list[tuple[Run, float]]) -> dict[Reading, float]:
-    """Return each line's size, from its runs and their faces' corrections. It has only one."""
-    totals, letters = Counter[Reading](), Counter[Reading]()
-    for run, em_scale in runs:
-        weight = run.evidence.letters + 1e-3
-        totals.update({run.line: weight * run.em * em_scale})
-        letters.update({run.line: weight})
-    return {line: totals[line] / letters[line] for line in totals}
 
 
 def _line(page: Page, part: _Part, place: int, size: float) -> Line:

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from deepfont.imaging.pixels import Floats
-from deepfont.reading.paths import alike, kinds_of
+from deepfont.reading.paths import kinds_of
 from deepfont.reading.reader import Read
 from deepfont.reading.rules import struck_words, underlined_words
 from deepfont.reading.runs import Reading
+from deepfont.reading.sizes import size_steps
 
-SAME_SIZE = 0.17  # The logs of two words' sizes differ by less than this, if the size is the same.
 SAME_HUE = 42  # Two words of one color differ by fewer levels than this, apart from their contrast.
 SAME_CONTRAST = 0.36  # Thin strokes are paler, so the logs of their contrasts differ by up to this.
 SOLID = 0.85  # A word's color is that of the strokes with this share of its strongest ink.
@@ -22,10 +23,10 @@ def part_by_size(read: Read, lines: Sequence[Reading]) -> list[Reading]:
     """Read again, each in a frame of its own, the stretches of a line that differ in size."""
     crops, owners = [], []
     for line in lines:
-        if len(parts := alike(line.words, _sizes(line))) > 1:
-            ends = ((line.along(part[0].start), line.along(part[-1].end)) for part in parts)
-            crops += [line.crop.part(*sorted(pair), line.ink) for pair in ends]
-            owners += [line] * len(parts)
+        if steps := size_steps(line):
+            cuts = [0, *sorted(map(line.along, steps)), line.crop.frame.width]
+            crops += [line.crop.part(start, end, line.ink) for start, end in pairwise(cuts)]
+            owners += [line] * (len(steps) + 1)
     again: dict[Reading, list[Reading | None]] = {line: [] for line in owners}
     for line, part in zip(owners, read(crops), strict=True):
         again[line].append(part and replace(part, row=line.row))
@@ -36,17 +37,6 @@ def part_by_size(read: Read, lines: Sequence[Reading]) -> list[Reading]:
 def looks(line: Reading) -> list[tuple[int, bool, bool]]:
     """Return for each word a label for its color, and whether it is underlined and struck."""
     return list(zip(_colors(line), underlined_words(line), struck_words(line), strict=True))
-
-
-def _sizes(line: Reading) -> list[int]:
-    columns, starts = line.columns, [word.start for word in line.words]
-    if len(starts) == 1 or columns.script != columns.alphabet.script:
-        return [0] * len(starts)
-    letters = line.letters
-    sizes = np.add.reduceat(columns.letters * columns.geometry[:, 0], starts) / (letters + 1e-6)
-    if np.ptp(sizes) < SAME_SIZE:
-        return [0] * len(starts)
-    return kinds_of(np.abs(sizes - sizes[:, None]) / SAME_SIZE, letters)
 
 
 def _colors(line: Reading) -> list[int]:

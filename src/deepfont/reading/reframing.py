@@ -7,6 +7,7 @@ import numpy as np
 from deepfont.imaging.frames import Frame
 from deepfont.imaging.pixels import Floats
 from deepfont.reading.runs import Reading
+from deepfont.reading.sizes import size_steps
 
 # These four are shares of the frame's height. A frame that passes none of them is good enough.
 SMALLEST_ASCENT = 0.52  # With lower letters, the frame holds more than the line.
@@ -31,6 +32,8 @@ def better_frame(reading: Reading) -> Frame | None:
     even = abs(math.log(ascent[2] / ascent[0])) < LARGEST_TAPER
     whole = baseline[1] - ascent[1] > -LARGEST_CUT and baseline[1] < 1 + LARGEST_CUT
     if level and straight and even and whole and ascent[1] > SMALLEST_ASCENT:
+        return None
+    if size_steps(reading):  # Its parts will each get a frame of their own.
         return None
     if reading.columns.clarity < FAINT:
         even = straight = True

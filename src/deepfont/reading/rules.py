@@ -50,6 +50,8 @@ def struck_words(line: Reading) -> list[bool]:
 def underlined_words(line: Reading) -> list[bool]:
     """Tell for each word whether it is underlined."""
     pixels, none = line.crop.pixels, [False] * len(line.words)
+    if line.crop.painted is not None:  # A shadow or an outline would pass for a rule.
+        return none
     gray = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
     contrast = cv2.absdiff(gray, (float(ground_level(line.frame.cut(gray))),))  # type: ignore[call-overload]
     if not (found := _rule(line, contrast, UNDER, SHORTEST_UNDER)):
@@ -90,7 +92,8 @@ def _rule(
     height = np.ones(((thickest + 1) | 1, 1), np.uint8)
     thin = cv2.morphologyEx(long, cv2.MORPH_TOPHAT, height)
     thin[: max(0, first - rows.start)] = thin[last + 1 - rows.start :] = 0
-    strength, ground = int(thin.max()), ground_level(ink)
+    ground = ground_level(ink)
+    strength = int((thin := cv2.min(thin, cv2.subtract(long, np.full_like(long, ground)))).max())
     if strength < max(STRENGTH * (int(ink.max()) - ground), 1):
         return None
     return rows, thin > strength / 2, cv2.morphologyEx(band, cv2.MORPH_OPEN, height)
