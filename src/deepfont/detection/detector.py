@@ -1,55 +1,71 @@
-"""Running the text detector that RapidOCR's package holds."""
+"""Running the text detector: a small network that marks the core of each line."""
 
 from functools import cache
-from importlib.util import find_spec
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from deepfont.errors import ModelError
-from deepfont.imaging.frames import Frame
+from deepfont.files import DATA
 from deepfont.imaging.pixels import Gray, Pixels
 from deepfont.model.sessions import open_session
 
 DETECTOR_FILE = "detector.onnx"
-TILE, OVERLAP = 768, 32  # pixels; the detector's memory grows with what it sees at once
-STRIDE = 32  # its input is a multiple of this
-CONTEXT = 8  # pixels around what it is asked about
+TILE = 1024  # The detector's memory grows with what it sees at once, so it sees this many pixels.
+CONTEXT = 24  # It also sees this many pixels around what it is asked about.
+STRIDE = 32  # The sides of its input are multiples of this.
+FAINTEST = 8  # Places that differ from their neighbors by no more levels than this are blank.
+GLANCE = 4  # Blank margins are found in a copy that is this many times smaller.
 
 
-def heat_map(pixels: Pixels, wanted: Gray) -> Gray:
-    """Return how likely each pixel is to be in the core of a line, in 0-255.
-
-    In each tile, only the box around the pixels that are `wanted` is looked at.
-    """
-    heat = np.zeros_like(wanted)
-    for y, x in product(range(0, len(heat), TILE), range(0, heat.shape[1], TILE)):
-        left, top, width, height = cv2.boundingRect(wanted[y : y + TILE, x : x + TILE])
+def heat_map(pixels: Pixels) -> Gray:
+    """Return how likely each pixel is to be in the core of a line, in 0-255."""
+    heat = np.zeros(pixels.shape[:2], np.uint8)
+    rows, columns = (-(-side // -(-side // TILE)) for side in heat.shape)
+    for y, x in product(range(0, len(heat), rows), range(0, heat.shape[1], columns)):
+        left, top, width, height = _not_blank(pixels[y : y + rows, x : x + columns])
         if width:
-            reach = 2 * (OVERLAP if max(heat.shape) > TILE else CONTEXT)
-            rows, columns = (n + reach + -(n + reach) % STRIDE for n in (height, width))
-            above, before = (rows - height) // 2, (columns - width) // 2
             left, top = left + x, top + y
-            found = _detect(Frame(left - before, top - above, columns, rows).cut(pixels))
-            heat[top : top + height, left : left + width] = found[above:, before:][:height, :width]
+            found = _detect(_window(pixels, left - CONTEXT, top - CONTEXT, width, height))
+            heat[top : top + height, left : left + width] = found[CONTEXT:, CONTEXT:][
+                :height, :width
+            ]
     return heat
 
 
-def _detect(tile: Pixels) -> Gray:
-    tile = cv2.cvtColor(tile, cv2.COLOR_GRAY2BGR if tile.ndim == 2 else cv2.COLOR_RGB2BGR)
-    planes = np.ascontiguousarray(tile.transpose(2, 0, 1)[None], np.float32) / 127.5 - 1
-    heat: Gray = cv2.convertScaleAbs(_session().run(None, {"x": planes})[0][0, 0], alpha=255)
-    return heat
+def _not_blank(pixels: Pixels) -> tuple[int, int, int, int]:
+    """Return the left, top, width and height of what is not blank margin."""
+    height, width = pixels.shape[:2]
+    small = cv2.resize(pixels, (-(-width // GLANCE), -(-height // GLANCE)))
+    steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    blank = cv2.inRange(steps, (0,) * 3, (FAINTEST,) * 3)  # type: ignore[call-overload]
+    left, top, across, down = (GLANCE * n for n in cv2.boundingRect(cv2.bitwise_not(blank)))
+    if not across:
+        return 0, 0, 0, 0
+    right, bottom = min(left + across + CONTEXT, width), min(top + down + CONTEXT, height)
+    left, top = max(left - CONTEXT, 0), max(top - CONTEXT, 0)
+    return left, top, right - left, bottom - top
+
+
+def _window(pixels: Pixels, left: int, top: int, width: int, height: int) -> Pixels:
+    """Cut out a box with its context. Beyond the picture is the usual color of the box's edge."""
+    rows, columns = (-(-(side + 2 * CONTEXT) // STRIDE) * STRIDE for side in (height, width))
+    part = pixels[max(top, 0) : top + rows, max(left, 0) : left + columns]
+    part = cv2.cvtColor(part, cv2.COLOR_GRAY2RGB) if part.ndim == 2 else part
+    above, before = max(-top, 0), max(-left, 0)
+    edge = np.concatenate([part[0, ::8], part[-1, ::8], part[::8, 0], part[::8, -1]])
+    margins = above, rows - above - len(part), before, columns - before - part.shape[1]
+    return cv2.copyMakeBorder(
+        part, *margins, cv2.BORDER_CONSTANT, value=np.median(edge, 0).tolist()
+    )
+
+
+def _detect(window: Pixels) -> Gray:
+    heat = _session().run(None, {"pixels": window[None]})[0][0, 0]
+    return cv2.resize(heat, None, fx=2, fy=2)
 
 
 @cache
 def _session() -> Any:
-    """Open the model without importing its package, which takes most of a second."""
-    package = find_spec("rapidocr")
-    models = sorted(Path(package.origin or "").parent.glob("models/*det*.onnx")) if package else []
-    if not models:
-        raise ModelError("the text detector is missing: pip install --force-reinstall rapidocr")
-    return open_session(models[-1])
+    return open_session(DATA / DETECTOR_FILE)

@@ -41,11 +41,15 @@ class Frame(NamedTuple):
         return cls(left - 2 * pad, top - pad, right - left + 4 * pad, bottom - top + 2 * pad)
 
     @classmethod
-    def centered(cls, middle: Point, width: float, height: float, angle: float) -> Self:
-        """Frame a rectangle by its middle, with its corner on a whole pixel."""
+    def centered(
+        cls, middle: Point, width: float, height: float, angle: float, curvature: float = 0
+    ) -> Self:
+        """Frame a line by its middle and the angle there, with its corner on a whole pixel."""
         width, height = max(1, round(width)), max(1, round(height))
-        x, y = cls(*middle, width, height, angle).point(-width / 2, -height / 2)
-        return cls(round(x), round(y), width, height, angle)
+        start = angle + math.degrees(curvature * width / 2)
+        frame = cls(0, 0, width, height, start, curvature=curvature)
+        x, y = frame.point(width / 2, height / 2)
+        return frame._replace(x=round(middle[0] - x), y=round(middle[1] - y))
 
     @property
     def tilt(self) -> float:

@@ -97,16 +97,24 @@ class Designs:
                 break
         return [(self._match(best, total, twins), best) for total, best, twins in ranked[:top]]
 
-    def nearest(self, resemblance: Floats, top: int, besides: str | None = None) -> list[Similar]:
-        """Return the `top` designs by their nearest face, other than the family `besides`.
+    def nearest(self, resemblance: Floats, top: int, family: str | None = None) -> list[Similar]:
+        """Return the `top` designs by their nearest face, for a font that may be of a `family`.
 
-        Built-in commercial families are left out, since the aim is a font that one can use.
+        That family is left out, and so are the built-in commercial ones, since the aim is a font
+        that one can use. A commercial family's free alternatives come first, and its copies count.
         """
-        used = {besides, *self._twins(besides, capitals=True)} if besides else set()
+        facts = self.families[family] if family else Family()
+        twins = self._twins(family, capitals=True) if family and not facts.is_commercial else ()
+        used = {family or "", *twins}
         own = {self.faces[number].family for number in self.own}
-        used |= {name for name, family in self.families.items() if family.is_commercial} - own
+        used |= {name for name, other in self.families.items() if other.is_commercial} - own
         found: list[Similar] = []
-        for number in np.argsort(-resemblance).tolist():
+        first = [
+            max(self._members[name], key=resemblance.__getitem__)
+            for name in facts.free_alternatives
+            if name in self._members
+        ]
+        for number in first + np.argsort(-resemblance).tolist():
             name = self.faces[number].family
             if len(found) == top or resemblance[number] <= 0:
                 break
@@ -114,8 +122,8 @@ class Designs:
                 best = self._best_known(name, resemblance, used, capitals=False)
                 twins = self._twins(self.faces[best].family, capitals=False)
                 used |= {name, self.faces[best].family, *twins}
-                facts = asdict(self._match(best, float(resemblance[number]), twins))
-                found.append(Similar(similarity=facts.pop("probability"), **facts))
+                match = asdict(self._match(best, float(resemblance[number]), twins))
+                found.append(Similar(similarity=match.pop("probability"), **match))
         return found
 
     def _twins(self, name: str, capitals: bool) -> list[str]:

@@ -11,6 +11,9 @@ from deepfont.reading.runs import Run
 
 FEWEST_SHARED = 3  # Two runs are compared only if they have this many letters in common.
 FAMILIAR_ODDS = 6.0  # The log odds for a face that is already on the page, against a new one.
+# A face of another family must also make up for its prior, less this much: the most common faces
+# then count in full, and a rare face that happens to fit a few letters does not.
+STRANGER_ODDS = 4.0
 FEWEST_LETTERS = 2.5  # Fewer, if they are like nothing else on the page, are marks or icons.
 FEWEST_CJK = 1.5
 SHORTEST_FOREIGN = 1.7  # In heights of the line. Even two CJK characters are longer than this.
@@ -47,6 +50,11 @@ class _Pool:
     @property
     def face(self) -> int:
         return self.ranking().face
+
+    @property
+    def kin(self) -> list[int]:
+        """Its face, and the bold and italic ones that go with that."""
+        return [self.face, *self._matcher.emphases(self.face)]
 
     def closeness(self, face: int | None = None) -> float:
         return float(self.ranking().scores.similarity[self.face if face is None else face])
@@ -85,11 +93,12 @@ def _home(run: _Pool, pools: list[_Pool], limits: Thresholds) -> _Pool | None:
     nearest = int(np.where(compared, cosines, 0).argmax())
     likeness = cosines[nearest] * compared[nearest]
 
-    odds, fits = run.ranking().likelihood, []
+    ranking, fits = run.ranking(), []
+    odds, stranger = ranking.likelihood, float(ranking.log_odds.max()) + STRANGER_ODDS
     short = run.longest < 2 * FEWEST_LETTERS
     allowed = FAMILIAR_ODDS * (1.5 if run.longest < FEWEST_LETTERS else 1)
     for pool, unlike in zip(pools, compared & (cosines < limits.unlike_letters), strict=True):
-        regret = float(odds.max() - odds[pool.face])
+        regret = max(stranger, float(odds[pool.kin].max())) - float(odds[pool.face])
         explained = short or run.closeness(pool.face) > limits.close_enough
         if explained and not unlike and regret < allowed:
             fits.append((regret - np.log(pool.evidence.letters) / 2, pool))

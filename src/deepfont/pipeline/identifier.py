@@ -134,7 +134,7 @@ class FontIdentifier:
     def similar_to_name(self, name: str, *, top: int = 5) -> list[Similar]:
         """Do as `similar` does, but never take the name for a path."""
         description, family = described_name(self.matcher, name)
-        return self._designs.nearest(resemblance(self.matcher, description), top, besides=family)
+        return self._designs.nearest(resemblance(self.matcher, description), top, family)
 
     @property
     def matcher(self) -> Matcher:

@@ -23,10 +23,10 @@ def resemblance(matcher: Matcher, font: Description) -> Floats:
 
 
 def described_name(matcher: Matcher, font: str) -> tuple[Description, str | None]:
-    """Return a font's descriptors, and the family that is not to be listed as similar to it.
+    """Return a font's descriptors, and its family if the catalog has that.
 
     A family stands for its most regular face. A commercial font that the catalog lacks stands for
-    its best-known clone. A commercial font's clones and copies are listed, as its alternatives.
+    its best-known clone, which is then an alternative to it, and so not its own family.
     """
     faces, families = matcher.faces, matcher.families
     numbers = choose_faces(faces, families, [font])
@@ -34,7 +34,6 @@ def described_name(matcher: Matcher, font: str) -> tuple[Description, str | None
     numbers.sort(key=lambda number: number not in matcher.own)
     face = most_regular(faces, (n for n in numbers if faces[n].family == family))
     commercial = name_key(font) in map(name_key, families[family].stands_in_for)
-    commercial |= families[family].is_commercial and face not in matcher.own
     return matcher.catalog.description(face), None if commercial else family
 
 

@@ -54,7 +54,7 @@ class Typesetter:
         leading = em * rng.choice([rng.uniform(1.02, 1.3), rng.uniform(1.1, 2)])
         indent, bullet = rng.uniform(-1, 4) * em * (rng.random() < 0.7), self._bullet(rng)
         gutter = rng.uniform(80, 240) if rng.random() < 0.2 else None
-        y, ragged = rng.uniform(0.8, 2) * em, rng.random() < 0.4
+        y, ragged, inset = rng.uniform(0.8, 2) * em, rng.random() < 0.4, rng.uniform(0.3, 1.1)
         for _ in range(rng.choice([1, 2, 4, 8, 16, 30])):
             if y > SIDE:
                 break
@@ -64,7 +64,7 @@ class Typesetter:
             if gutter:
                 _draw(block, lines.fitting((SIDE - gutter) / em), gutter + 1.4 * em, y, rng)
             if bullet:
-                _mark(block, bullet, indent - em * rng.uniform(0.45, 0.6), y)
+                _mark(block, bullet, indent - em * inset, y)
             y += leading
 
     def _table(self, block: Block, rng: Random) -> None:
@@ -135,9 +135,11 @@ class Typesetter:
                     if icon := self._bullet(rng, 1):
                         _mark(block, icon, x, y)
 
-    def _bullet(self, rng: Random, chance: float = 0.25) -> Layout | None:
+    def _bullet(self, rng: Random, chance: float = 0.35) -> Layout | None:
         if "icons" not in self._others.names or rng.random() > chance:
             return None
+        if rng.random() < 0.3 and (face := rng.choice(self._latin)).has("•"):
+            return face.shape("•")
         typeface, text = self._others.line("icons", rng, 4)
         text = (typeface.drawable(rng.choice(BULLETS)) * (rng.random() < 0.8) or text).strip()
         return typeface.shape(text[0]) if text else None

@@ -1,20 +1,24 @@
 """A whole run: from folders of fonts to the detector's file."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from random import Random
 
+import cv2
 import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
 from deepfont.detection.detector import DETECTOR_FILE, STRIDE
 from deepfont.errors import FontError
+from deepfont.files import visible_files
 from deepfont.fonts.faces import Family
 from deepfont.fonts.families import known_families
 from deepfont.fonts.files import find_fonts, read_font
 from deepfont.fonts.folders import scan_folder
+from deepfont.io.loading import load_image
 from deepfont.synthesis.scripts import OtherScripts
 from deepfont.synthesis.shaping import Typeface
 from deepfont.training import checkpoints
@@ -38,13 +42,21 @@ class _WithLevels(nn.Module):
 
 
 def train_detector(
-    fonts: Path, others: list[Path], output: Path, minutes: float, start_from: Path | None = None
+    fonts: Path,
+    others: list[Path],
+    photos: Path,
+    output: Path,
+    minutes: float,
+    start_from: Path | None = None,
 ) -> None:
     """Train for the time given, or for what is left of it, and write the detector into `output`.
 
-    `fonts` is a folder of Latin fonts, and the `others` have other scripts and icons.
+    `fonts` is a folder of Latin fonts, and the `others` have other scripts and icons. `photos`
+    is a folder of pictures with no text.
     """
     typesetter = _typesetter(fonts, others, output / "font-cache")
+    scenes = partial(batches, typesetter, list(map(load_image, visible_files(photos, None))))
+    cv2.setNumThreads(0)
     torch.manual_seed(0)
     learner = Learner(Network(), Objective(), torch.device("cpu"))
     checkpoint, position = output / "detector-checkpoint.safetensors", checkpoints.Position("")
@@ -52,9 +64,9 @@ def train_detector(
         position = checkpoints.resume(checkpoint, learner, position.faces)
     elif start_from:
         checkpoints.load_part(start_from, checkpoints.read_weights(start_from)[0], learner)
-    train_until(minutes * 60, learner, batches(typesetter, position.steps), position, checkpoint)
+    train_until(minutes * 60, learner, scenes(position.steps), position, checkpoint)
     checkpoints.save_training(output / "detector.safetensors", learner, position, optimizers=False)
-    samples = torch.cat([batch.pixels for batch in islice(batches(typesetter, 0), 4)])
+    samples = torch.cat([batch.pixels for batch in islice(scenes(0), 4)])
     free_axes = {0: Dim("pictures"), 1: STRIDE * Dim("rows"), 2: STRIDE * Dim("columns")}
     network, path = _WithLevels(learner.network), output / DETECTOR_FILE
     export_network(network, samples, path, ["pixels", "heat"], free_axes, {})

@@ -1,7 +1,7 @@
 """Composing blocks of text into pictures like screenshots, scans, photographs and posters."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from random import Random
 
@@ -10,7 +10,7 @@ import numpy as np
 import torch
 
 from deepfont.errors import FontError
-from deepfont.imaging.pixels import Floats, Gray, Pixels
+from deepfont.imaging.pixels import Floats, Gray, Pixels, resize
 from deepfont.synthesis import augment
 from deepfont.synthesis.textures import noise, picture, ramp
 from deepfont.training.detector.blocks import SIDE, Block, Typesetter
@@ -20,12 +20,13 @@ SCENE, PICTURES = 224, 14  # A batch has this many pictures of this many pixels 
 # The detector must find text of these sizes, in pixels to the em. A smaller copy of the page shows
 # it larger text. It must not mark text outside the wider range, where it sees only parts or blurs.
 FOUND, TOLERATED = (7.5, 60), (4.5, 90)
+FAINTEST = 22  # Nor need it find small text whose strokes have less contrast than this.
 KEPT_BLOCKS, NEW_SHARE = 400, 0.35  # Setting text is slow, so each block is used several times.
 SHAPE = SCENE, SCENE
 
 
-def batches(typesetter: Typesetter, seed: int) -> Iterator[Batch]:
-    """Yield batches without end."""
+def batches(typesetter: Typesetter, photos: Sequence[Pixels], seed: int) -> Iterator[Batch]:
+    """Yield batches without end. The `photos` show things that are not text."""
     rng, blocks = Random(seed), deque[Block](maxlen=KEPT_BLOCKS)
     while True:
         scenes = []
@@ -36,14 +37,23 @@ def batches(typesetter: Typesetter, seed: int) -> Iterator[Batch]:
                     blocks.append(
                         typesetter.block(rng, smallest * (largest / smallest) ** rng.random())
                     )
-            scenes.append(_scene(rng.choices(blocks, k=rng.choice([0, 1, 1, 1, 2, 2, 3, 4])), rng))
+            chosen = rng.choices(blocks, k=rng.choice([0, 1, 1, 1, 2, 2, 3, 4]))
+            chosen = [_far_away(block, rng) if rng.random() < 0.08 else block for block in chosen]
+            scenes.append(_scene(chosen, _ground(photos, rng, busy=not chosen), rng))
         pixels, *labels = (torch.from_numpy(np.stack(part)) for part in zip(*scenes, strict=True))
         yield Batch(pixels, *(label[:, None] / 255 for label in labels))
 
 
-def _scene(blocks: list[Block], rng: Random) -> tuple[Pixels, Gray, Gray]:
-    """Return a picture, its cores and their weights."""
-    pixels, cores, spared = _ground(rng, busy=not blocks), *np.zeros((2, *SHAPE), np.uint8)
+def _far_away(block: Block, rng: Random) -> Block:
+    """Return a block as a small copy of its page shows it, repeated to keep its size."""
+    times = rng.choice([2, 4, 4, 8])
+    small = (resize(layer, SIDE // times) for layer in block[1:])
+    return Block(block.em / times, *(np.tile(layer, (times // 2, times)) for layer in small))
+
+
+def _scene(blocks: list[Block], pixels: Pixels, rng: Random) -> tuple[Pixels, Gray, Gray]:
+    """Set blocks on a ground. Return the picture, its cores and their weights."""
+    cores, spared = np.zeros((2, *SHAPE), np.uint8)
     taken, warp = np.zeros(SHAPE, np.uint8), _warp(rng)
     for block in blocks:
         warp = _warp(rng) if rng.random() < 0.1 else warp
@@ -64,7 +74,9 @@ def _scene(blocks: list[Block], rng: Random) -> tuple[Pixels, Gray, Gray]:
             continue
         taken |= covered
         _paint(pixels, ink, plates, marks, block.em, rng)
-        if FOUND[0] <= block.em <= FOUND[1]:
+        gray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+        seen = cv2.mean(gray, ink)[0] - cv2.mean(gray, core * (ink == 0))[0]
+        if FOUND[0] <= block.em <= FOUND[1] and (abs(seen) > FAINTEST or block.em > 24):
             cores |= core
         elif TOLERATED[0] <= block.em <= TOLERATED[1]:
             spared |= covered
@@ -95,8 +107,12 @@ def _against(ground: Floats, rng: Random) -> Floats:
     return next(c for _ in iter(int, 1) if np.abs((c := _color(rng)) - ground).mean() > least)
 
 
-def _ground(rng: Random, *, busy: bool) -> Pixels:
+def _ground(photos: Sequence[Pixels], rng: Random, *, busy: bool) -> Pixels:
     pixels = np.full((*SHAPE, 3), _color(rng), np.uint8)
+    if rng.random() < (0.65 if busy else 0.17):
+        other = _photo(rng.choice(photos), rng) if photos and rng.random() < 0.7 else _pattern(rng)
+        share = 1 if busy else rng.uniform(0.2, 1)
+        return cv2.addWeighted(other, share, pixels, 1 - share, 0)
     for _ in range(rng.choice([0, 0, 0, 1, 2]) + 2 * busy):
         field = picture(rng, (side := rng.choice([56, 112, SCENE]), side))
         field = cv2.resize(field, SHAPE) * (1 if busy else rng.uniform(0.1, 0.8))
@@ -118,6 +134,48 @@ def _ground(rng: Random, *, busy: bool) -> Pixels:
             draw = cv2.line if kind < 0.4 else cv2.rectangle
             draw(pixels, start, end, color, rng.choice([1, 2] if kind < 0.7 else [-1]), cv2.LINE_AA)
     return pixels
+
+
+def _photo(photo: Pixels, rng: Random) -> Pixels:
+    """Cut a piece of a photograph at any scale and angle, in other colors or as a halftone."""
+    middle = rng.uniform(0, photo.shape[1]), rng.uniform(0, len(photo))
+    matrix = cv2.getRotationMatrix2D(
+        middle, rng.choice([0, 90, rng.uniform(0, 360)]), 3 ** rng.uniform(-1, 1)
+    )
+    piece = cv2.warpAffine(
+        photo,
+        matrix - [(0, 0, m - SCENE / 2) for m in middle],
+        SHAPE,
+        borderMode=cv2.BORDER_REFLECT,
+    )
+    piece = piece if piece.ndim == 3 else cv2.merge([piece] * 3)
+    if rng.random() < 0.15:
+        dots = augment.halftone(piece[..., 1] / np.float32(255), rng, rng.uniform(30, 90))
+        return cv2.merge([cv2.convertScaleAbs(dots, alpha=255)] * 3)
+    mix = [
+        [rng.gauss(row == column, 0.3) for column in range(3)] + [rng.gauss(0, 30)]
+        for row in range(3)
+    ]
+    return cv2.transform(piece, np.array(mix))
+
+
+def _pattern(rng: Random) -> Pixels:
+    """Draw rows of cells, as bricks, tiles, windows and keys are."""
+    pixels = np.full((*SHAPE, 3), _color(rng), np.uint8)
+    height, color, joint = rng.randint(5, 40), _color(rng), rng.randint(1, 4)
+    width, variety, stagger = (
+        round(height * rng.uniform(1, 4)),
+        rng.uniform(0, 40),
+        rng.random() < 0.6,
+    )
+    for row, top in enumerate(range(0, SCENE, height)):
+        for left in range(-(stagger and row % 2) * width // 2, SCENE, width):
+            shade = (color + rng.gauss(0, variety)).tolist()
+            cv2.rectangle(pixels, (left, top, width - joint, height - joint), shade, -1)
+    grain = cv2.merge([picture(rng, SHAPE) - 0.5] * 3)
+    pixels = cv2.addWeighted(pixels, 1, grain, rng.uniform(0, 90), 0, dtype=cv2.CV_8U)
+    matrix = _warp(rng) @ np.array([[1, 0, -SCENE / 2], [0, 1, -SCENE / 2], [0, 0, 1]])
+    return cv2.warpPerspective(pixels, matrix, SHAPE, borderMode=cv2.BORDER_REFLECT)
 
 
 def _paint(pixels: Pixels, ink: Gray, plates: Gray, marks: Gray, em: float, rng: Random) -> None:
