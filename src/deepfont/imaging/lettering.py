@@ -6,84 +6,78 @@ import cv2
 import numpy as np
 
 from deepfont.imaging.ink import ground_level
-from deepfont.imaging.pixels import Gray, Pixels, quantiles
+from deepfont.imaging.pixels import Floats, Gray, Pixels, quantiles
 
 PURE = (255 * np.linspace(0, 1, 256) ** 4).astype(np.uint8)  # This dims all but the highest levels.
 MANY_HUES = 25  # A ground has several hues if it deviates by this from the two main colors' line.
 FLAT, SAME_COLOR = 14, 30  # Levels between neighbors in a flat area, and within one color.
 LEAST_FILL = 0.01  # A color must cover this share of a crop to be the letters' fill.
 MOST_FILLS = 3
+LEAST_DECORATION = 0.08  # An outline or a shadow is at least this share of the ink.
+LEAST_HOLLOW = 0.4  # Hollow letters enclose at least this much for each pixel of their outline.
+LARGEST_OVERLAP = 0.09  # The place where two contours cross is at most this many ems wide.
+UNEVEN = 0.4  # A ground is uneven if it changes by this share of the letters' contrast.
 AROUND = np.ones((3, 3), np.uint8)
 
 
 def fills(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
     """Yield each flat color alone, if that leaves out an outline or a shadow that `ink` has."""
     colors = pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3)
-    steps = cv2.cvtColor(cv2.morphologyEx(colors, cv2.MORPH_GRADIENT, AROUND), cv2.COLOR_RGB2GRAY)
-    flat, inked = colors[::2, ::2][steps[::2, ::2] < FLAT].astype(np.int32), _bright(ink)
-    for _ in range(MOST_FILLS + 1):
-        if len(flat) < max(LEAST_FILL * ink.size / 4, 1):
-            return
-        bins = (flat >> 4) @ (256, 16, 1)
-        color = np.median(flat[bins == np.bincount(bins).argmax()], axis=0)
-        flat = flat[np.abs(flat - color).sum(1) > SAME_COLOR]
-        distance = cv2.transform(cv2.absdiff(colors, (*color, 0)), np.full((1, 3), 1 / 3))  # type: ignore[call-overload]
-        solid = distance < SAME_COLOR / 3
-        if ground_level(solid.view(np.uint8)) or _is_all(solid, inked):
+    for color in _flat_colors(colors):
+        distance = cv2.transform(cv2.absdiff(colors, np.append(color, 0)), np.full((1, 3), 1 / 3))
+        solid = (distance < SAME_COLOR / 3).view(np.uint8)
+        if ground_level(solid):
             continue
-        # A pixel at the fill's edge is part of the way to its neighbor that is most unlike it.
-        coverage = 255 - cv2.divide(
-            distance, np.maximum(cv2.dilate(distance, AROUND), 20), scale=255
-        )
-        yield np.where(solid, 255, coverage * cv2.dilate(solid.view(np.uint8), AROUND)).astype(
-            np.uint8
-        )
+        inked, with_edge = _bright(ink), cv2.dilate(solid, AROUND)
+        if np.count_nonzero(inked > with_edge) > LEAST_DECORATION * np.count_nonzero(inked):
+            # A pixel at the fill's edge is part of the way to its neighbor that is most unlike it.
+            furthest = np.maximum(cv2.dilate(distance, AROUND), SAME_COLOR)
+            yield np.maximum(255 * solid, with_edge * ~cv2.divide(distance, furthest, scale=255))
 
 
-def _is_all(solid: Gray, inked: Gray) -> bool:
-    """Tell whether a fill with its soft edge accounts for the ink."""
-    return bool(
-        (inked & ~cv2.dilate(solid.view(np.uint8), AROUND).view(bool)).sum() < 0.08 * inked.sum()
-    )
+def _flat_colors(colors: Pixels) -> Iterator[Floats]:
+    """Yield the colors that cover flat areas, the most common first."""
+    half = np.ascontiguousarray(colors[::2, ::2])
+    steps = cv2.absdiff(colors[:-1:2, :-1:2], colors[1::2, 1::2])
+    flat = half[: len(steps), : steps.shape[1]][cv2.cvtColor(steps, cv2.COLOR_RGB2GRAY) < FLAT]
+    bins = np.bincount((flat >> 4) @ (256, 16, 1), minlength=1)
+    found: list[Floats] = []
+    for number in bins.argsort()[::-1][: 4 * MOST_FILLS].tolist():
+        color = 16.0 * np.array([number >> 8, number >> 4 & 15, number & 15]) + 8
+        if bins[number] < max(LEAST_FILL * half.size / 3, 1) or len(found) > MOST_FILLS:
+            return
+        if all(np.abs(color - other).sum() > 2 * SAME_COLOR for other in found):
+            near = cv2.inRange(half, color - 12, color + 12)
+            found.append(np.array(cv2.mean(half, near)[:3]))
+            yield found[-1]
 
 
 def filled(ink: Gray, em: float) -> Gray | None:
     """Fill hollow letters up to the middle of their outline. None if they enclose too little."""
-    strokes = np.pad(_bright(cv2.absdiff(ink, np.full_like(ink, ground_level(ink)))), 2)
-    count, regions, boxes, _ = cv2.connectedComponentsWithStats(
-        (~strokes).view(np.uint8), None, None, None, 4
-    )
+    open_ = ~np.pad(_bright(cv2.absdiff(ink, np.full_like(ink, ground_level(ink)))), 2)
+    count, regions = cv2.connectedComponents(open_.view(np.uint8), connectivity=4)
     outside = regions == regions[0, 0]
-    if (~strokes & ~outside).sum() < 0.4 * strokes.sum():
+    if (enclosed := open_ & ~outside).sum() < LEAST_HOLLOW * (~open_).sum() + 1:
         return None
+    # A letter's inside lies just behind its outline, and a counter behind a whole stem. So do the
+    # small places where two contours overlap, which are inside too.
     depth = _distance_to(outside)
-    outline = np.quantile(depth[~strokes & ~outside], 0.02)
-    # A counter lies behind a whole stem. The small places where contours overlap do too.
-    inside = np.bincount(regions[depth < outline + 1.5], minlength=count) > 0
-    inside |= boxes[:, cv2.CC_STAT_AREA] < (0.09 * em) ** 2
-    letters = inside[regions] & ~strokes & ~outside
-    edge = _distance_to(~strokes & ~letters) - _distance_to(letters)
-    return np.asarray(np.clip(cv2.GaussianBlur(edge, (0, 0), 0.7) * 100 + 128, 0, 255), np.uint8)[
-        2:-2, 2:-2
-    ]
+    shallow = depth < np.quantile(depth[enclosed], 0.01) + 1
+    inside = np.bincount(regions[shallow], minlength=count) > 0
+    inside |= np.bincount(regions.ravel()) < (LARGEST_OVERLAP * em) ** 2
+    letters = inside[regions] & enclosed
+    edge = cv2.GaussianBlur(_distance_to(open_ & ~letters) - _distance_to(letters), (0, 0), 0.7)
+    return np.asarray(np.clip(100 * edge[2:-2, 2:-2] + 128, 0, 255), np.uint8)
 
 
 def on_any_ground(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
-    """Yield what is lighter, and what is darker, than a ground that changes along the line."""
+    """Yield the ground as ink, and what stands out from a ground that changes along the line."""
     yield cv2.bitwise_not(ink)
-    stroke = np.ones((len(ink) // 4 | 1,) * 2, np.uint8)
-    for way in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT):
-        lifted = cv2.morphologyEx(ink, way, stroke)
-        if (
-            np.ptp(
-                cv2.reduce(
-                    cv2.absdiff(ink, lifted) if way == cv2.MORPH_TOPHAT else cv2.add(ink, lifted),
-                    0,
-                    cv2.REDUCE_AVG,
-                )
-            )
-            > 0.4 * lifted.max()
-        ):
+    for bright in (ink, cv2.bitwise_not(ink)):
+        ground = cv2.morphologyEx(
+            bright, cv2.MORPH_OPEN, np.ones((len(ink) // 4 | 1,) * 2, np.uint8)
+        )
+        if np.ptp(ground.mean(0)) > UNEVEN * (lifted := bright - ground).max():
             yield lifted
     if pixels.ndim == 3:
         sample = pixels[::3, ::3].reshape(-1, 3).astype(np.float32)

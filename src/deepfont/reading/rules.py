@@ -18,6 +18,7 @@ SHORTEST_UNDER = 0.45  # An underline may be broken into pieces this short by th
 SHORTEST_THROUGH = 1.5
 OVERHANG = 0.35  # A rule that passes the words by more than this belongs to a table or a form.
 STRENGTH = 0.35  # A rule has at least this share of the letters' contrast.
+STRUCK = 0.85  # A word is struck through if a rule covers this share of its length.
 STEEPEST = 0.15  # The baseline may rise by this much over the line, within its crop.
 
 
@@ -36,15 +37,13 @@ def unstruck(line: Reading) -> Reading | None:
 
 def struck_words(line: Reading) -> list[bool]:
     """Tell for each word whether a rule went through it."""
-    return (
-        [
-            sum(max(0, min(end, right) - max(start, left)) for start, end in line.struck)
-            > 0.85 * (right - left)
-            for left, right in map(line.extent, line.words)
-        ]
-        if line.struck
-        else [False] * len(line.words)
-    )
+    if not line.struck:
+        return [False] * len(line.words)
+    return [
+        sum(max(0, min(end, right) - max(start, left)) for start, end in line.struck)
+        > STRUCK * (right - left)
+        for left, right in map(line.extent, line.words)
+    ]
 
 
 def underlined_words(line: Reading) -> list[bool]:
@@ -53,7 +52,7 @@ def underlined_words(line: Reading) -> list[bool]:
     if line.crop.painted is not None:  # A shadow or an outline would pass for a rule.
         return none
     gray = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    contrast = cv2.absdiff(gray, (float(ground_level(line.frame.cut(gray))),))  # type: ignore[call-overload]
+    contrast = cv2.absdiff(gray, np.full_like(gray, ground_level(line.frame.cut(gray))))
     if not (found := _rule(line, contrast, UNDER, SHORTEST_UNDER)):
         return none
     rows, rule, _ = found
@@ -93,7 +92,7 @@ def _rule(
     thin = cv2.morphologyEx(long, cv2.MORPH_TOPHAT, height)
     thin[: max(0, first - rows.start)] = thin[last + 1 - rows.start :] = 0
     ground = ground_level(ink)
-    strength = int((thin := cv2.min(thin, cv2.subtract(long, np.full_like(long, ground)))).max())
-    if strength < max(STRENGTH * (int(ink.max()) - ground), 1):
+    thin = cv2.min(thin, cv2.subtract(long, np.full_like(long, ground)))
+    if (strength := int(thin.max())) < max(STRENGTH * (int(ink.max()) - ground), 1):
         return None
     return rows, thin > strength / 2, cv2.morphologyEx(band, cv2.MORPH_OPEN, height)
