@@ -40,6 +40,7 @@ FONT_PACKAGES = [
     "font_amatic_sc",
     "font_font_awesome",
     "matplotlib",
+    "matplotlib_fontja",
 ]
 
 

@@ -12,8 +12,10 @@ from deepfont.fonts.faces import Face
 from deepfont.fonts.letters import base_letter
 from deepfont.imaging.pixels import resize
 from deepfont.io.loading import open_file
+from deepfont.model.alphabet import KINDS
 
 SAMPLES = 3  # A face keeps lines until it has this many samples of each letter.
+KIND_LETTERS = 16  # A kind of CJK character counts as this many letters.
 MOST_LINES = 64
 HEIGHT = 56  # A higher line takes more room, and shows the encoder no more.
 LINE_LETTERS = 16  # Longer lines are cut between words, so that a rare letter costs little room.
@@ -49,7 +51,13 @@ def short_lines(words: Sequence[list[Item]]) -> Iterator[list[list[Item]]]:
 
 def count_letters(text: str) -> Counter[str]:
     """Count a text's letters and digits. An accented letter counts as its base letter."""
-    return Counter(map(base_letter, filter(str.isalnum, text)))
+    # What is read in CJK is only each character's kind, so places in the line tell them apart.
+    letters = (
+        f"{c}{n % KIND_LETTERS}" if c in KINDS else base_letter(c)
+        for n, c in enumerate(text)
+        if c.isalnum()
+    )
+    return Counter(letters)
 
 
 def choose_lines(texts: Sequence[str], have: Counter[str] | None = None) -> list[int]:

@@ -21,6 +21,7 @@ from deepfont.io.documents import find_documents, open_document
 from deepfont.model.folder import Model
 from deepfont.reading.pages import read_page
 from deepfont.reading.reader import Reader
+from deepfont.reading.scripts import split_scripts
 
 MAIN_SHARE = 0.7  # The face that a picture teaches has at least this share of its letters.
 
@@ -76,22 +77,27 @@ def _specimens(
 ) -> tuple[list[Specimen], float]:
     """Return the best lines of a picture's main face, and the share of its text in other faces."""
     found = read_page(find_lines, Reader(model), pixels, search_region(None, pixels.shape))
-    legible = [line for line in found if line.columns.script == line.columns.alphabet.script]
-    lines = {line: words for line in legible if (words := seen_words(line))}
+    runs = [run for line in found for run in split_scripts(model, line, model.tunings)]
+    legible = [run for run in runs if run.can_be_named]
+    lines = {run: words for run in legible if (words := seen_words(run))}
     if lines and transcription:
-        lines = {line: true for line in lines if (true := transcription.corrected(lines[line]))}
+        lines = {
+            run: true
+            for run, words in lines.items()
+            if (true := transcription.corrected(words) if run.columns.alphabet.spells else words)
+        }
         if not lines:
             raise ImageError("its text is not the text in its .gt.txt")
     if not (total := sum(map(_letters, lines.values()))):
-        other_script = len(legible) < len(found)
+        other_script = len(legible) < len(runs)
         raise ImageError("its script cannot be read" if other_script else "no text was found in it")
     parts, others = [], 0.0
     verdicts = in_main_face(list(lines.values()), model.tunings[MAIN].thresholds.like_letters)
-    for (line, words), kept in zip(lines.items(), verdicts, strict=True):
+    for (whole, words), kept in zip(lines.items(), verdicts, strict=True):
         for is_main, pairs in groupby(zip(kept, words, strict=True), key=lambda pair: pair[0]):
             run = [word for _, word in pairs]
             if is_main:
-                parts += [(line, part) for part in short_lines(run)]
+                parts += [(whole.line, part) for part in short_lines(run)]
             elif is_main is not None:
                 others += _letters(run) / total
     chosen = choose_lines([text_of(part) for _, part in parts])

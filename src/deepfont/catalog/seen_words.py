@@ -8,7 +8,7 @@ from deepfont.catalog.lessons import scaled_down
 from deepfont.catalog.specimens import Specimen
 from deepfont.imaging.frames import MARGIN
 from deepfont.imaging.pixels import Floats
-from deepfont.reading.runs import Reading
+from deepfont.reading.runs import Reading, Run
 from deepfont.reading.words import find_characters
 
 SURE = 0.5  # A character with less probability teaches nothing, unless a transcription has it.
@@ -29,12 +29,12 @@ class SeenLetter(NamedTuple):
 SeenWord = list[SeenLetter]
 
 
-def seen_words(line: Reading) -> list[SeenWord]:
-    """Return a line's words as they were read. None of them is empty."""
-    columns, words = line.columns, []
+def seen_words(run: Run) -> list[SeenWord]:
+    """Return a run's words as they were read. None of them is empty."""
+    columns, words = run.line.columns, []
     count, classes = len(columns.glyphs), columns.alphabet.characters
     found = [character for character in find_characters(columns) if character[1] != " "]
-    for word in line.words:
+    for word in run.words:
         inside = [character for character in found if word.start <= character[0] < word.end]
         letters = []
         # The word's own text tells apart the characters that look alike, such as I and l.

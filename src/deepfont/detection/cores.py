@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from deepfont.imaging.frames import Point
 from deepfont.imaging.pixels import Gray
@@ -78,7 +79,7 @@ def find_cores(heat: Gray) -> Iterator[Core]:
         yield Core((x + 0.5, y + 0.5), length, (2 * mean + breadth) / 3, angle, clear)
 
 
-def _arc(points: np.ndarray) -> Core | None:
+def _arc(points: NDArray[np.intp]) -> Core | None:
     """Fit a circle to a core's pixels; None if they do not follow one."""
     places = (points + 0.5) @ (1, 1j)
     near = places - places.mean()

@@ -98,6 +98,11 @@ class Search:
         scales = (self.block.faces[columns] == faces) / np.float32(STEPS)
         return np.asarray(sums.reshape(len(sums), -1) @ theirs.astype(np.float32).T * scales)
 
+    def glyphs(self, face: int) -> Floats:
+        """Return a face's (letters, dims) descriptors; zeros if it does not have the script."""
+        column = self.block.column(face)
+        return self.block.description(column or 0).glyphs * (column is not None)
+
     def em_scale(self, face: int) -> float:
         """Return a face's true em over the encoder's estimate."""
         column = self.block.column(face)

@@ -14,6 +14,7 @@ from deepfont.matching.matcher import Matcher
 from deepfont.reading.evidence import Evidence
 from deepfont.reading.pages import read_page
 from deepfont.reading.reader import Reader
+from deepfont.reading.scripts import split_scripts
 from deepfont.reading.words import find_characters
 
 WIDEST_LETTER = 0.65  # A letter's side is at most this many heights of the line from its middle.
@@ -36,10 +37,14 @@ def explain(
 
     Each of `faces` is the numbers of its releases, of which the likeliest is compared.
     """
-    if not (lines := read_page(find_lines, Reader(matcher.model), pixels, box)):
+    lines = read_page(find_lines, Reader(matcher.model), pixels, box)
+    if not (
+        runs := [run for ln in lines for run in split_scripts(matcher.model, ln, matcher.scripts)]
+    ):
         return None
-    line = max(lines, key=lambda line: line.columns.letters.sum())
-    alphabet, limits = matcher.model.alphabet, matcher.thresholds()
+    line = max(runs, key=lambda run: run.length).line
+    alphabet = line.columns.alphabet
+    limits = matcher.thresholds(alphabet.script)
     columns, count = line.columns, len(line.columns.glyphs)
     found = find_characters(columns)
     middles = [(place + 0.5) / count for place, *_ in found]
@@ -48,7 +53,7 @@ def explain(
     reach = WIDEST_LETTER * line.frame.height / line.frame.width
     odds = matcher.rank(Evidence.of(columns)).log_odds
     likeliest = [max(releases, key=odds.__getitem__) for releases in faces]
-    glyphs = np.stack([matcher.catalog.description(face).glyphs for face in likeliest])
+    glyphs = np.stack([matcher.search(alphabet.script).glyphs(face) for face in likeliest])
     letters = []
     for number, (place, text, _) in enumerate(found):
         if (kind := alphabet.letters.find(text)) >= 0:
@@ -58,7 +63,9 @@ def explain(
             agrees = cosines >= max(limits.letter_agrees, cosines.max() - limits.letter_behind)
             start = max(cuts[number], middles[number] - reach)
             end = min(cuts[number + 1], middles[number] + reach)
-            letters.append(Letter(text, start, end, cosines.tolist(), agrees.tolist()))
+            letters.append(
+                Letter(text * alphabet.spells, start, end, cosines.tolist(), agrees.tolist())
+            )
     return line.frame.cut(line.crop.pixels), letters
 
 

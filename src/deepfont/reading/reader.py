@@ -10,6 +10,7 @@ from deepfont.imaging.frames import Frame
 from deepfont.imaging.ink import ground_level
 from deepfont.imaging.pixels import Gray
 from deepfont.model.folder import Model
+from deepfont.reading.bullets import without_bullet
 from deepfont.reading.columns import read_columns
 from deepfont.reading.reframing import better_frame, frame_with_ascenders, is_lowercase
 from deepfont.reading.rules import unstruck
@@ -43,7 +44,7 @@ class Reader:
             )
             lines = self._well_framed(self._upright(lines if sure_of_ink else self._bright(lines)))
             lines = self._unstruck(self._with_room_above(lines))
-            found |= {number: line for number, line in lines.items() if line.columns.has_text}
+            found |= {n: without_bullet(line) for n, line in lines.items() if line.columns.has_text}
         return [found.get(number) for number in range(len(crops))]
 
     def _read(self, looks: dict[int, _Look]) -> _Lines:

@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from deepfont.imaging.frames import stretches
+from deepfont.imaging.pixels import Floats
 from deepfont.model.alphabet import CJK, LATIN, SCRIPTS
 from deepfont.model.folder import Model
-from deepfont.reading.columns import Columns, read_other_scripts
+from deepfont.reading.columns import MURKY, Columns, read_other_scripts
+from deepfont.reading.evidence import Evidence
 from deepfont.reading.paths import alike
 from deepfont.reading.runs import Reading, Run
 from deepfont.reading.words import find_words
@@ -63,6 +65,11 @@ def _reread(run: Run, others: dict[str, Reading]) -> Iterator[Run]:
     lines = {LATIN.script: run.line, **others}
     logits = run.columns.scripts + 2 * next(iter(others.values())).columns.scripts[start:end]
     script = max(lines, key=lambda script: logits[:, SCRIPTS.index(script)].sum())
+    if (
+        script != LATIN.script
+        and not Evidence.of(lines[script].columns.part(start, end)).shows_its_script
+    ):
+        script = LATIN.script if run.columns.clarity > MURKY else script
     cuts = [(start, script)]
     if script == CJK.script:  # It has no spaces to set its Latin words apart.
         for first, last in _latin_stretches(run.columns, logits):
@@ -73,7 +80,7 @@ def _reread(run: Run, others: dict[str, Reading]) -> Iterator[Run]:
             yield Run(line, tuple(find_words(line.columns, first, last)), script)
 
 
-def _latin_stretches(columns: Columns, logits: np.ndarray) -> list[tuple[int, int]]:
+def _latin_stretches(columns: Columns, logits: Floats) -> list[tuple[int, int]]:
     odds = logits[:, SCRIPTS.index(LATIN.script)] - logits[:, SCRIPTS.index(CJK.script)]
     latin = np.convolve(np.pad(odds, len(SMOOTHING) // 2, "edge"), SMOOTHING, "valid") > 0
     return [(a, b) for a, b in stretches(latin) if columns.letters[a:b].sum() > FEWEST_LATIN]

@@ -47,7 +47,7 @@ def train_scripts(
     say(", ".join(f"{n:,} {s}" for s, n in Counter(w.alphabet.script for w in writers).items()))
     faces, batches = [writer.face for writer in writers], ScriptBatches(writers)
     torch.manual_seed(0)
-    network = _from_latin(stored_network(latin))
+    network = from_latin(stored_network(latin))
     learner = Learner(network, Objective(faces, OTHER_ALPHABETS), torch.device("cpu"), RATE)
     checkpoint, digest = output / "scripts-checkpoint.safetensors", checkpoints.digest(faces)
     if checkpoint.exists():
@@ -62,7 +62,7 @@ def train_scripts(
     export_encoder(network, strips, output / SCRIPTS_FILE)
 
 
-def _from_latin(latin: Network) -> Network:
+def from_latin(latin: Network) -> Network:
     """Copy an encoder for the other alphabets. A character that Latin has starts as it is there."""
     network = Network(latin.size, OTHER_ALPHABETS)
     network.trunk.load_state_dict(latin.trunk.state_dict())
