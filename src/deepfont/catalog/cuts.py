@@ -1,5 +1,6 @@
 """A family's other cuts: earlier releases, widths and optical sizes, and which a catalog needs."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from deepfont.catalog.store import Catalog
 from deepfont.fonts.faces import Face, Family, FontSet
 from deepfont.fonts.lists import read_face_list
 from deepfont.model.folder import Model
+from deepfont.model.manifest import Manifest
 
 # These are distances: 1 less the mean cosine between two faces' glyphs.
 SAME = 0.008  # A cut that is this near to a face of its family adds nothing.
@@ -32,7 +34,8 @@ def describe_cuts(cuts: FontSet, model: Model, cache: Path | None) -> Catalog:
     def is_whole(cut: Description) -> bool:
         return bool(cut.glyphs.any(1).all()) and cut.legibility > LEAST_LEGIBILITY
 
-    return build_catalog(cuts, model, cache, wanted=is_whole)
+    only_main = replace(model, manifest=Manifest(model.manifest.scripts[:1]))
+    return build_catalog(cuts, only_main, cache, wanted=is_whole)
 
 
 def with_needed_cuts(catalog: Catalog, cuts: Catalog, model: Model) -> Catalog:

@@ -39,8 +39,9 @@ def _not_blank(pixels: Pixels) -> tuple[int, int, int, int]:
     height, width = pixels.shape[:2]
     small = cv2.resize(pixels, (-(-width // GLANCE), -(-height // GLANCE)))
     steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    blank = cv2.inRange(steps, (0,) * 3, (FAINTEST,) * 3)  # type: ignore[call-overload]
-    left, top, across, down = (GLANCE * n for n in cv2.boundingRect(cv2.bitwise_not(blank)))
+    steps = steps if steps.ndim == 2 else cv2.transform(steps, np.full((1, 3), 0.6))
+    box = cv2.boundingRect(cv2.threshold(steps, FAINTEST, 1, cv2.THRESH_BINARY)[1])
+    left, top, across, down = (GLANCE * number for number in box)
     if not across:
         return 0, 0, 0, 0
     right, bottom = min(left + across + CONTEXT, width), min(top + down + CONTEXT, height)

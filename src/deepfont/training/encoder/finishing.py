@@ -76,7 +76,8 @@ class Finisher:
             catalog = with_scripts(catalog, self.scripts, model, self.cache)
         if self.references:
             catalog = with_references(catalog, self.references, model)
-        with_guesses(catalog).save(folder / CATALOG_FILE)
+        blocks = {script: block.coarser() for script, block in with_guesses(catalog).blocks.items()}
+        replace(catalog, blocks=blocks).save(folder / CATALOG_FILE)
         material = Material(self.fonts.files, self.scripts, self.references, self.cache)
         calibrate(model, material, partial(self.progress.track, description="Calibrating"))
 
