@@ -9,7 +9,7 @@ import numpy as np
 from deepfont.catalog.blocks import STEPS
 from deepfont.catalog.describing import on_all_cores
 from deepfont.catalog.references import read_references
-from deepfont.catalog.releases import describe_reference
+from deepfont.catalog.releases import describe_faked_bold, describe_reference
 from deepfont.catalog.specimens import Description, describe, draw_specimens
 from deepfont.catalog.store import Catalog
 from deepfont.fonts.faces import Face, FaceFile, Family
@@ -74,6 +74,10 @@ def with_references(catalog: Catalog, folder: Path, model: Model) -> Catalog:
         for release in found[1:]
         if not _is_substitute(catalog, sheet.face.family, release)
     ]
+    with_bold = {sheet.face.family for sheet in sheets if (sheet.face.weight or 0) >= 600}
+    for sheet in sheets:
+        if sheet.face.family not in with_bold and (bold := describe_faked_bold(sheet, model)):
+            rarer.append((sheet.face, bold))
     return catalog + gathered(rarer) if rarer else catalog
 
 

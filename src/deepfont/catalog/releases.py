@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.catalog.references import Reference, ReferenceLine
 from deepfont.catalog.specimens import Description, Specimen, describe, look_at, unit
-from deepfont.imaging.pixels import Floats
+from deepfont.imaging.pixels import Floats, resize
+from deepfont.model.alphabet import CJK
 from deepfont.model.folder import Model
 
 # These are mean cosines between the same letters in two sets of words.
@@ -15,6 +17,7 @@ SAME_RELEASE = 0.945  # Documents that are less alike than this have different r
 SPOILED = 0.7  # A word that is less like the rest than this is smeared, or in another font.
 FEWEST_SHARED = 3  # Two sets of words are compared only if they have this many letters in common.
 FEWEST_LETTERS = 16  # A further release needs this many different letters to be kept.
+STROKE, FINE = 0.032, 4  # A faked bold is outlined with this many ems, drawn this much larger.
 BORROWED_LINES = 4  # This many Latin lines speak for a script that a sheet does not show.
 
 
@@ -30,11 +33,23 @@ def describe_reference(reference: Reference, model: Model) -> Iterator[Descripti
         yield describe(lines, model)._replace(pictured=True)
 
 
+def describe_faked_bold(reference: Reference, model: Model) -> Description | None:
+    """Describe a face's CJK lines as a word processor thickens them for want of a bold face."""
+    lines = []
+    for line in (line.framed() for line in reference.lines if line.script == CJK.script):
+        fine = resize(line.pixels, FINE * len(line.pixels), FINE * line.pixels.shape[1])
+        pen = cv2.getStructuringElement(
+            cv2.MORPH_ELLIPSE, (round(FINE * STROKE * line.em) | 1,) * 2
+        )
+        lines.append(line._replace(pixels=resize(cv2.dilate(fine, pen), *line.pixels.shape)))
+    return describe(lines, model)._replace(pictured=True) if lines else None
+
+
 def _borrowed(latin: list[Specimen], shown: set[str], model: Model) -> list[Specimen]:
     """Relabel the Latin letters that Cyrillic or Greek draws the same, for a sheet without them."""
     lines = []
     for alphabet in model.other_alphabets:
-        if alphabet.script not in shown and "cjk" not in shown:
+        if alphabet.script not in shown and CJK.script not in shown:
             respelled = [
                 line._replace(text="".join(c if c in alphabet.letters else " " for c in text))
                 for line in latin

@@ -62,6 +62,8 @@ class Family(NamedTuple):
     """For a commercial family, up to three open ones to use instead, the closest first."""
     sources: int = 0
     """How many of 2,294 independent sources of public PDFs use it."""
+    language: str | None = None
+    """For a CJK family, the language that it was made for: "zh", "ja" or "ko"."""
 
     @property
     def is_commercial(self) -> bool:

@@ -47,6 +47,7 @@ def _family(row: dict[str, str]) -> Family:
         package=row["package"] or None,
         free_alternatives=_names(row["free_alternatives"]),
         sources=int(row["sources"] or 0),
+        language=row["language"] or None,
     )
 
 

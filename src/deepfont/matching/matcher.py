@@ -14,7 +14,7 @@ from deepfont.catalog.namesakes import join_catalogs
 from deepfont.catalog.store import MAIN, Catalog
 from deepfont.imaging.pixels import Floats
 from deepfont.matching.calibration import known_features, known_probability, log_likelihood
-from deepfont.matching.priors import favored_priors, log_priors
+from deepfont.matching.priors import favored_priors, language_odds, log_priors
 from deepfont.matching.search import ABSENT, Scores, Search
 from deepfont.model.folder import CATALOG_FILE, Model
 from deepfont.model.manifest import Thresholds
@@ -131,6 +131,9 @@ class Matcher:
         script, scores = evidence.alphabet.script, self._compare(evidence)
         likelihood = log_likelihood(scores, self.model.tunings[script].calibration)
         log_odds = likelihood + self.priors(script)
+        if not evidence.alphabet.spells:
+            faces, odds = self.catalog.blocks[script].faces, language_odds(evidence.counts)
+            log_odds[faces] += [odds[self.families[self.faces[n].family].language] for n in faces]
         return Ranking(evidence, scores, likelihood, log_odds, int(log_odds.argmax()))
 
     def ranked(self, run: Run) -> Ranked:

@@ -1,5 +1,6 @@
 """How often each face is met, which decides between faces that fit about equally well."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -15,6 +16,9 @@ OTHER_SCRIPT_ODDS = 0.4  # Latin text is seldom set in a family that was made fo
 CUT_ODDS = 0.15  # The odds of another cut, against the first face of its weight and slope.
 TWIN_ODDS = 0.1  # A twin may be an older release of a well-known family, with this of its odds.
 UNSEEN_ODDS = 0.3  # The odds of a face that was never seen in a script, and may not have it.
+LANGUAGES = "zh", "ja", "ko"
+OTHER_LANGUAGE = 0.03  # The odds that CJK text is set in a font made for another language.
+HAN_IN_JAPANESE = 3  # Japanese has about this many Han characters in a row.
 NEVER = 1e-30  # The odds of a face that does not have the script.
 
 
@@ -39,6 +43,19 @@ def _family_odds(families: dict[str, Family], name: str) -> float:
     family = families[name]
     own = family.renown * (OTHER_SCRIPT_ODDS if family.other_script else 1)
     return max([own, *(TWIN_ODDS * families[t].renown for t in family.twins if t in families)])
+
+
+def language_odds(counts: Floats) -> dict[str | None, float]:
+    """Return log odds for a family's language, given a text's counts of Han, kana and Hangul.
+
+    Japanese seldom goes far without kana, nor Korean without Hangul, and Chinese has neither.
+    """
+    han, kana, hangul = counts.tolist()
+    if max(kana, hangul) > max(1, 0.1 * han):
+        odds = {"ja" if kana > hangul else "ko": 1.0}
+    else:
+        odds = {"zh": 1, "ja": math.exp(-han / HAN_IN_JAPANESE)}
+    return {None: 0} | {key: math.log(OTHER_LANGUAGE + odds.get(key, 0)) for key in LANGUAGES}
 
 
 def favored_priors(priors: Floats, faces: Sequence[int] | NDArray[np.intp] | None) -> Floats:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from deepfont.matching.matcher import Matcher, Ranked
+from deepfont.model.alphabet import KINDRED_SCRIPTS
 from deepfont.reading.paths import alike, best_path
 from deepfont.reading.runs import Reading
 from deepfont.reading.scripts import split_scripts
@@ -22,13 +24,17 @@ EMPHASIS_COST = 0.25  # A bold or an italic of the line's own family pays this s
 
 def match_lines(matcher: Matcher, lines: Sequence[Reading]) -> list[list[Ranked]]:
     """Return the runs of each line, with their rankings."""
-    return [
-        [
-            part
-            for run in split_scripts(matcher.model, line, matcher.scripts)
-            for part in split_faces(matcher, matcher.ranked(run))
+    split = partial(split_scripts, matcher.model, named=matcher.scripts)
+    parted = list(map(split, lines))
+    scripts = {run.script for runs in parted for run in runs if run.can_be_named}
+    if scripts & {*KINDRED_SCRIPTS[1:]}:  # Its short words are then easily taken for Latin.
+        parted = [
+            split(line, suspicious=True) if any(run.line is line for run in runs) else runs
+            for line, runs in zip(lines, parted, strict=True)
         ]
-        for line in lines
+    return [
+        [part for run in runs for part in split_faces(matcher, matcher.ranked(run))]
+        for runs in parted
     ]
 
 

@@ -78,6 +78,11 @@ class Evidence:
         return bool(self.counts[self.alphabet.is_distinctive].sum() > 0.7)
 
     @property
+    def distinctive_share(self) -> float:
+        """The share of the letters that no kindred script has."""
+        return float(self.counts[self.alphabet.is_distinctive].sum() / (self.letters + 1e-3))
+
+    @property
     def capitals(self) -> float:
         """The share of the letters that are capitals."""
         capitals = self.counts[self.alphabet.is_capital].sum()

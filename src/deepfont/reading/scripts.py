@@ -17,31 +17,35 @@ from deepfont.reading.words import find_words
 
 OTHER_SCRIPT_ODDS = 3.0  # A word needs these mean log odds to be in another script than its line.
 SHORTEST_OTHER_WORD = 20  # A word of fewer columns has too few letters to show its script.
+PLAINLY_LATIN = 0.15  # Latin text usually has twice this share of letters that only Latin has.
 FEWEST_LATIN = 3.5  # Fewer letters than this stay in their CJK line.
 SMOOTHING = np.hanning(13) / np.hanning(13).sum()  # This is about as wide as one CJK character.
 
 
-def split_scripts(model: Model, line: Reading, named: Container[str]) -> list[Run]:
+def split_scripts(
+    model: Model, line: Reading, named: Container[str], *, suspicious: bool = False
+) -> list[Run]:
     """Part a line into runs of one script. Those in a `named` script are read in its alphabet.
 
+    If `suspicious`, as on a page with Cyrillic, so are the runs that show no plainly Latin letter.
     Parts that hold no text, such as a row of icons, are left out.
     """
+
+    def is_doubtful(run: Run) -> bool:
+        if run.can_be_named:
+            return suspicious and run.evidence.distinctive_share < PLAINLY_LATIN
+        return run.script in named
+
     runs = _by_words(line)
-    if not any(run.script in named for run in runs if not run.can_be_named):
+    if not any(map(is_doubtful, runs)):
         return runs
-    others = in_other_scripts(model, line)
-    return [
-        part
-        for run in runs
-        for part in ([run] if run.can_be_named or run.script not in named else _reread(run, others))
-        if part.script in named or part is run
-    ] or runs
+    others = _in_other_scripts(model, line, named)
+    return [part for run in runs for part in (_reread(run, others) if is_doubtful(run) else [run])]
 
 
-def in_other_scripts(model: Model, line: Reading) -> dict[str, Reading]:
-    """Read a line with the second encoder, in each of its alphabets."""
+def _in_other_scripts(model: Model, line: Reading, named: Container[str]) -> dict[str, Reading]:
     (readings,) = read_other_scripts(model, [line.cut])
-    return {script: replace(line, columns=columns) for script, columns in readings.items()}
+    return {s: replace(line, columns=columns) for s, columns in readings.items() if s in named}
 
 
 def _by_words(line: Reading) -> list[Run]:
