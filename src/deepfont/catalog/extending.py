@@ -9,7 +9,7 @@ import numpy as np
 from deepfont.catalog.blocks import STEPS
 from deepfont.catalog.describing import on_all_cores
 from deepfont.catalog.references import read_references
-from deepfont.catalog.releases import describe_faked_bold, describe_reference
+from deepfont.catalog.releases import describe_reference, describe_worn
 from deepfont.catalog.specimens import Description, describe, draw_specimens
 from deepfont.catalog.store import Catalog
 from deepfont.fonts.faces import Face, FaceFile, Family
@@ -76,8 +76,9 @@ def with_references(catalog: Catalog, folder: Path, model: Model) -> Catalog:
     ]
     with_bold = {sheet.face.family for sheet in sheets if (sheet.face.weight or 0) >= 600}
     for sheet in sheets:
-        if sheet.face.family not in with_bold and (bold := describe_faked_bold(sheet, model)):
-            rarer.append((sheet.face, bold))
+        name = sheet.face.family
+        worn = describe_worn(sheet, catalog.families[name], name in with_bold, model)
+        rarer += [(sheet.face, description) for description in worn]
     return catalog + gathered(rarer) if rarer else catalog
 
 

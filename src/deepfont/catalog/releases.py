@@ -1,15 +1,17 @@
 """Describing reference sheets, on which one name may cover several releases of a face."""
 
 from collections.abc import Iterator
+from itertools import cycle
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.catalog.references import Reference, ReferenceLine
 from deepfont.catalog.specimens import Description, Specimen, describe, look_at, unit
-from deepfont.imaging.pixels import Floats, resize
-from deepfont.model.alphabet import CJK
+from deepfont.catalog.wear import hinted, thickened, x_height
+from deepfont.fonts.faces import Family
+from deepfont.imaging.pixels import Floats
+from deepfont.model.alphabet import CJK, LATIN
 from deepfont.model.folder import Model
 
 # These are mean cosines between the same letters in two sets of words.
@@ -17,7 +19,8 @@ SAME_RELEASE = 0.945  # Documents that are less alike than this have different r
 SPOILED = 0.7  # A word that is less like the rest than this is smeared, or in another font.
 FEWEST_SHARED = 3  # Two sets of words are compared only if they have this many letters in common.
 FEWEST_LETTERS = 16  # A further release needs this many different letters to be kept.
-STROKE, FINE = 0.032, 4  # A faked bold is outlined with this many ems, drawn this much larger.
+WELL_KNOWN = 170  # About fifty commercial families have more renown than this.
+WORN_LINES, SCREEN_SIZES = 10, (11, 12, 13, 15)
 BORROWED_LINES = 4  # This many Latin lines speak for a script that a sheet does not show.
 
 
@@ -33,16 +36,20 @@ def describe_reference(reference: Reference, model: Model) -> Iterator[Descripti
         yield describe(lines, model)._replace(pictured=True)
 
 
-def describe_faked_bold(reference: Reference, model: Model) -> Description | None:
-    """Describe a face's CJK lines as a word processor thickens them for want of a bold face."""
-    lines = []
-    for line in (line.framed() for line in reference.lines if line.script == CJK.script):
-        fine = resize(line.pixels, FINE * len(line.pixels), FINE * line.pixels.shape[1])
-        pen = cv2.getStructuringElement(
-            cv2.MORPH_ELLIPSE, (round(FINE * STROKE * line.em) | 1,) * 2
-        )
-        lines.append(line._replace(pixels=resize(cv2.dilate(fine, pen), *line.pixels.shape)))
-    return describe(lines, model)._replace(pictured=True) if lines else None
+def describe_worn(
+    sheet: Reference, family: Family, has_bold: bool, model: Model
+) -> Iterator[Description]:
+    """Describe a face as it is often met: in heavy print, on screens, or in a faked bold."""
+    latin, cjk = ([ln for ln in sheet.lines if ln.script == s] for s in (LATIN.script, CJK.script))
+    latin = sorted(latin, key=lambda line: -len({*line.specimen.text}))[:WORN_LINES]
+    kinds = [list(map(thickened, cjk))] if cjk and not has_bold else []
+    if latin and family.renown > WELL_KNOWN and sheet.face.style in ("Regular", "Bold"):
+        kinds.append(list(map(thickened, latin)))
+        for smooth in (True, False) if family.popularity else ():
+            sizes, height = zip(latin, cycle(SCREEN_SIZES)), x_height(latin)
+            kinds.append([hinted(line, em, height, smooth=smooth) for line, em in sizes])
+    for lines in kinds:
+        yield describe([line.framed() for line in lines], model)._replace(pictured=True)
 
 
 def _borrowed(latin: list[Specimen], shown: set[str], model: Model) -> list[Specimen]:

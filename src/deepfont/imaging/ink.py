@@ -44,21 +44,29 @@ def _without_surround(ink: Gray, band: Box) -> Gray:
     ground, (brightest,) = ground_level(letters), quantiles(letters, 0.99)
     bright = (ink > ground + SURROUND_LEVEL * (brightest - ground)).view(np.uint8)
     # The rules above and below go first, so that any letters which touch them come free.
-    shortest_rule = np.ones((1, (3 * height // 2) | 1), np.uint8)
-    rules = cv2.morphologyEx(bright, cv2.MORPH_OPEN, shortest_rule, borderValue=(0,))
-    rules[top + slack : bottom - slack] = 0
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(bright - rules)
-    x, y, across, down, _ = boxes.T
-    beside = (x + across <= left + slack) | (x >= right - slack)
-    at_an_end = (x == 0) | (x + across == width)
-    taller = (y <= max(top - 1, 0)) & (y + down >= min(bottom + 1, height))
-    encloses = beside & (at_an_end | taller)
-    encloses[0] = False  # This label is the ground's.
-    surround = rules | encloses[labels] if encloses.any() else rules
+    shortest_rule, rules = (3 * height // 2) | 1, np.zeros_like(bright)
+    for rows in (np.s_[: top + slack], np.s_[bottom - slack :]):
+        if len(bright[rows]) and bright[rows].sum(1).max() >= shortest_rule:
+            kernel = np.ones((1, shortest_rule), np.uint8)
+            rules[rows] = cv2.morphologyEx(bright[rows], cv2.MORPH_OPEN, kernel, borderValue=(0,))
+    # Only the two ends are searched for the rest. Whatever reaches further in is a letter.
+    surround, reach = rules.copy(), min(left + slack + 1, width // 2)
+    for end in (np.s_[:, :reach], np.s_[:, : -reach - 1 : -1]):
+        if (marks := bright[end] - rules[end]).any():
+            surround[end] |= _enclosing(marks, max(top - 1, 0), min(bottom + 1, height))
     if not surround.any():
         return ink
     with_fringe = cv2.dilate(surround, np.ones((3, 3), np.uint8)) > bright - surround
     return np.where(with_fringe, np.uint8(ground), ink)
+
+
+def _enclosing(marks: Gray, top: int, bottom: int) -> Gray:
+    """Pick, at the left end of a crop, the marks that touch that end or span the letters' rows."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(marks)
+    x, y, across, down, _ = boxes.T
+    encloses = (x + across < marks.shape[1]) & ((x == 0) | ((y <= top) & (y + down >= bottom)))
+    encloses[0] = False  # This label is the ground's.
+    return np.asarray(encloses[labels], np.uint8)
 
 
 def ground_level(pixels: Pixels) -> int:

@@ -67,7 +67,7 @@ def filled(ink: Gray, em: float) -> Gray | None:
     inside |= np.bincount(regions.ravel()) < (LARGEST_OVERLAP * em) ** 2
     letters = inside[regions] & enclosed
     edge = cv2.GaussianBlur(_distance_to(open_ & ~letters) - _distance_to(letters), (0, 0), 0.7)
-    return np.asarray(np.clip(100 * edge[2:-2, 2:-2] + 128, 0, 255), np.uint8)
+    return np.asarray(np.clip(100 * edge[2:-2, 2:-2] + 70, 0, 255), np.uint8)
 
 
 def on_any_ground(pixels: Pixels, ink: Gray) -> Iterator[Gray]:

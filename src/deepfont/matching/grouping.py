@@ -41,11 +41,16 @@ class _Pool:
         self.evidence += other.evidence
         self.longest = max(self.longest, other.longest)
 
-    def ranking(self, slack: float = 2.0) -> Ranking:
-        """Rank the faces again only if the letters have grown by more than the factor `slack`."""
-        if self.evidence.letters > slack * self._ranking.evidence.letters:
+    def ranking(self) -> Ranking:
+        """Rank the faces again only if the letters have doubled."""
+        if self.evidence.letters > 2 * self._ranking.evidence.letters:
             self._ranking = self._matcher.rank(self.evidence)
         return self._ranking
+
+    def final_ranking(self) -> Ranking:
+        """Rank every face by all the letters."""
+        done = self._ranking.is_whole and self._ranking.evidence is self.evidence
+        return self._ranking if done else self._matcher.rank(self.evidence)
 
     @property
     def face(self) -> int:
@@ -80,7 +85,7 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
         if home := lines.get(run.line):
             home.runs.append(run)
     return [
-        Group(sorted(pool.runs, key=lambda run: run.position), pool.ranking(slack=1))
+        Group(sorted(pool.runs, key=lambda run: run.position), pool.final_ranking())
         for pool in kept
     ]
 
@@ -98,9 +103,11 @@ def _home(run: _Pool, pools: list[_Pool], limits: Thresholds) -> _Pool | None:
     short = run.longest < 2 * FEWEST_LETTERS
     allowed = FAMILIAR_ODDS * (1.5 if run.longest < FEWEST_LETTERS else 1)
     for pool, unlike in zip(pools, compared & (cosines < limits.unlike_letters), strict=True):
-        regret = max(stranger, float(odds[pool.kin].max())) - float(odds[pool.face])
+        if unlike or (regret := stranger - float(odds[pool.face])) >= allowed:
+            continue
+        regret = max(regret, float(odds[pool.kin].max() - odds[pool.face]))
         explained = short or run.closeness(pool.face) > limits.close_enough
-        if explained and not unlike and regret < allowed:
+        if explained and regret < allowed:
             fits.append((regret - np.log(pool.evidence.letters) / 2, pool))
     if fits:
         return min(fits, key=lambda fit: fit[0])[1]

@@ -37,6 +37,8 @@ class Ranking(NamedTuple):
     """(faces,) the same with each face's prior."""
     face: int
     """The number of the likeliest face."""
+    is_whole: bool = True
+    """Whether every face was tried."""
 
     @property
     def closeness(self) -> float:
@@ -126,15 +128,17 @@ class Matcher:
             styles.setdefault(face.family, {}).setdefault(face[2:], number)
         return styles
 
-    def rank(self, evidence: Evidence) -> Ranking:
-        """Rank every face by its similarity, and by how common it is."""
-        script, scores = evidence.alphabet.script, self._compare(evidence)
+    def rank(self, evidence: Evidence, among: NDArray[np.intp] | None = None) -> Ranking:
+        """Rank every face, or only `among` some, by its similarity and by how common it is."""
+        script, scores = evidence.alphabet.script, self._compare(evidence, among)
         likelihood = log_likelihood(scores, self.model.tunings[script].calibration)
         log_odds = likelihood + self.priors(script)
         if not evidence.alphabet.spells:
             faces, odds = self.catalog.blocks[script].faces, language_odds(evidence.counts)
             log_odds[faces] += [odds[self.families[self.faces[n].family].language] for n in faces]
-        return Ranking(evidence, scores, likelihood, log_odds, int(log_odds.argmax()))
+        return Ranking(
+            evidence, scores, likelihood, log_odds, int(log_odds.argmax()), among is None
+        )
 
     def ranked(self, run: Run) -> Ranked:
         """Rank every face by one run's letters."""
@@ -147,13 +151,13 @@ class Matcher:
         features = known_features(ranking.scores, evidence, self.priors(script)[face], unseen)
         return known_probability(features, self.model.tunings[script].calibration)
 
-    def _compare(self, evidence: Evidence) -> Scores:
+    def _compare(self, evidence: Evidence, among: NDArray[np.intp] | None = None) -> Scores:
         """Compare evidence with every face, each in the view of the text that suits it best."""
         search = self.search(evidence.alphabet.script)
-        similarity, strength = search.compare(evidence, self._favored)
+        similarity, strength = search.compare(evidence, self._favored, among)
         perfect = 1 + self.model.tunings[evidence.alphabet.script].calibration.noise
         for view, other in zip(VIEWS, evidence.views, strict=False):
-            distance = perfect - search.compare(other, self._favored).similarity
+            distance = perfect - search.compare(other, self._favored, among).similarity
             similarity = np.maximum(similarity, perfect - view.handicap * distance)
         similarity[self._excluded] = ABSENT
         return Scores(similarity, strength)

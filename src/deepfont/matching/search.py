@@ -40,22 +40,30 @@ class Search:
         self.block = catalog.blocks[alphabet.script]
         self._floats: dict[int, Floats] = {}
 
-    def compare(self, evidence: Evidence, favored: NDArray[np.intp] | None = None) -> Scores:
-        """Compare evidence with every face. The best of the `favored` always get a close look."""
+    def compare(
+        self,
+        evidence: Evidence,
+        favored: NDArray[np.intp] | None = None,
+        among: NDArray[np.intp] | None = None,
+    ) -> Scores:
+        """Compare evidence with every face, or only `among` some that have the script.
+
+        The best of the `favored` always get a close look.
+        """
         query, counts, block = evidence.query, evidence.counts, self.block
         seen = np.flatnonzero(counts >= min(FAINTEST_LETTER, counts.max()))
         lengths = np.sqrt(np.einsum("ij,ij->i", query[seen], query[seen]))
         style = evidence.style / (np.sqrt(evidence.style @ evidence.style) + 1e-9)
 
-        order = lengths.argsort()[::-1][:FIRST_LETTERS]
-        scale = 1 / (STEPS * (1 + FIRST_STYLE_WEIGHT))
-        rough = self._rows(-1 - (evidence.capitals > 0.5)) @ (style * (FIRST_STYLE_WEIGHT * scale))
-        for letter in seen[order].tolist():
-            rough += self._rows(letter) @ (query[letter] * (scale / (lengths[order].sum() + 1e-6)))
-        columns = _best(rough, SHORTLIST)
-        if favored is not None:
-            favored = np.flatnonzero(np.isin(block.faces, favored))
-            columns = np.union1d(columns, favored[_best(rough[favored], SHORTLIST // 4)])
+        if among is None:
+            rough = self._roughly(evidence, style, seen, lengths)
+            columns = _best(rough, SHORTLIST)
+            if favored is not None:
+                favored = np.flatnonzero(np.isin(block.faces, favored))
+                columns = np.union1d(columns, favored[_best(rough[favored], SHORTLIST // 4)])
+        else:
+            rough = np.full(len(block.faces), ABSENT, np.float32)
+            columns = block.faces.searchsorted(among)
 
         strength = float(lengths.sum()) + 1e-6
         glyphs = self._mean_cosines(query[seen], seen, lengths, columns)
@@ -65,6 +73,21 @@ class Search:
         np.minimum(rough, np.partition(close, len(close) // 2)[len(close) // 2], out=rough)
         rough[columns] = close
         return Scores(self._for_all_faces(rough), strength)
+
+    def _roughly(
+        self, evidence: Evidence, style: Floats, letters: NDArray[np.intp], lengths: Floats
+    ) -> Floats:
+        """Return (columns,) similarities by the style and the most telling letters alone."""
+        order, scale = (
+            lengths.argsort()[::-1][:FIRST_LETTERS],
+            1 / (STEPS * (1 + FIRST_STYLE_WEIGHT)),
+        )
+        rough = self._rows(-1 - (evidence.capitals > 0.5)) @ (style * (FIRST_STYLE_WEIGHT * scale))
+        for letter in letters[order].tolist():
+            rough += self._rows(letter) @ (
+                evidence.query[letter] * (scale / (lengths[order].sum() + 1e-6))
+            )
+        return np.asarray(rough)
 
     def _mean_cosines(
         self, query: Floats, letters: NDArray[np.intp], lengths: Floats, columns: NDArray[np.intp]

@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 
 from deepfont.matching.matcher import Matcher, Ranked
+from deepfont.matching.recall import Recall
 from deepfont.model.alphabet import KINDRED_SCRIPTS
 from deepfont.reading.paths import alike, best_path
-from deepfont.reading.runs import Reading
+from deepfont.reading.runs import Reading, Run
 from deepfont.reading.scripts import split_scripts
 
 MatchLines = Callable[[Sequence[Reading]], list[list[Ranked]]]
@@ -19,6 +20,7 @@ MOST_OTHER_FACES = 4
 # Some face always fits one word a little better than the line's own does, so a change of face
 # costs log odds. It costs more if neither face fits, as when the font is in no catalog.
 SWITCH_COST, MISFIT_COST = 2.5, 0.5
+ODD_WORD = 0.1  # A word that is less similar than its line by this much gets a search of its own.
 EMPHASIS_COST = 0.25  # A bold or an italic of the line's own family pays this share of the usual.
 
 
@@ -32,32 +34,40 @@ def match_lines(matcher: Matcher, lines: Sequence[Reading]) -> list[list[Ranked]
             split(line, suspicious=True) if any(run.line is line for run in runs) else runs
             for line, runs in zip(lines, parted, strict=True)
         ]
-    return [
-        [part for run in runs for part in split_faces(matcher, matcher.ranked(run))]
-        for runs in parted
-    ]
+    # The longest lines go first, since they show best what the page's faces are.
+    recall, order = Recall(matcher), sorted(range(len(lines)), key=lambda n: -len(lines[n].words))
+    found = {
+        number: [part for run in parted[number] for part in _split_faces(matcher, recall, run)]
+        for number in order
+    }
+    return [found[number] for number in range(len(lines))]
 
 
-def split_faces(matcher: Matcher, whole: Ranked) -> list[Ranked]:
+def _split_faces(matcher: Matcher, recall: Recall, run: Run) -> list[Ranked]:
     """Part the words that other faces explain far better than the best face for them all."""
-    run, face = whole.run, whole.ranking.face
+    face = (whole := recall(run)).ranking.face
     if len(run.words) == 1 or not run.can_be_named:
         return [whole]
     limits, search, sums = matcher.thresholds(run.script), matcher.search(run.script), run.word_sums
     starts = [word.start - run.words[0].start for word in run.words]
     letters = np.add.reduceat(run.columns.letters, starts)
     lengths = np.linalg.norm(run.columns.glyphs, axis=1)
-    enough = limits.well_explained * np.add.reduceat(run.columns.letters * lengths, starts)
+    perfect = np.add.reduceat(run.columns.letters * lengths, starts)
+    enough = limits.well_explained * perfect
 
     # A fit is a word's log odds of being in a face, up to a constant.
     kin = [face, *matcher.emphases(face)]
     fits, untried = search.fits(sums, kin), np.ones(len(letters), bool)
+    # If the whole line is blurred, only a word that fits worse than the others may be another's.
+    usual = float(np.quantile(fits[:, 0] / (perfect + 1e-3), 0.7, method="higher")) - ODD_WORD
     for _ in range(MOST_OTHER_FACES):
-        lack = (enough - fits.max(1)) * untried
+        lack = (
+            np.minimum(enough, usual * perfect if len(starts) > 3 else enough) - fits.max(1)
+        ) * untried
         if lack[worst := int(lack.argmax())] <= SWITCH_COST / 2:
             break
         untried[worst] = False
-        other = matcher.rank(replace(run, words=run.words[worst : worst + 1]).evidence).face
+        other = recall(replace(run, words=run.words[worst : worst + 1])).ranking.face
         fits = np.hstack([fits, search.fits(sums, [other])])
     costs = limits.letter_cost * letters[:, None] + MISFIT_COST * (enough[:, None] - fits).clip(0)
     costs[:, 0] = 0
@@ -65,4 +75,4 @@ def split_faces(matcher: Matcher, whole: Ranked) -> list[Ranked]:
     if not (gains := fits - costs).argmax(1).any():
         return [whole]
     parts = alike(run.words, best_path(gains, SWITCH_COST))
-    return [whole] if len(parts) == 1 else [matcher.ranked(replace(run, words=p)) for p in parts]
+    return [whole] if len(parts) == 1 else [recall(replace(run, words=p)) for p in parts]

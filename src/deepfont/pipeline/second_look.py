@@ -75,7 +75,7 @@ class SecondLook:
         pixels, frame, limits = line.crop.pixels, line.crop.frame, self.matcher.thresholds()
         if line.em >= SMALLEST_LETTERING:
             yield from (Crop(pixels, ink, frame, painted=ink) for ink in fills(pixels, line.ink))
-            if fit < limits.well_fitted and (solid := filled(line.ink, line.em)) is not None:
+            if fit < limits.lone_letter and (solid := filled(line.ink, line.em)) is not None:
                 yield Crop(pixels, solid, frame, painted=line.crop.ink)
         if fit < limits.ill_fitted:
             yield from (Crop(pixels, ink, frame) for ink in on_any_ground(pixels, line.ink))
