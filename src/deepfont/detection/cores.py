@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +14,8 @@ from deepfont.imaging.pixels import Gray
 
 EDGE_LEVEL = 128  # This is the detector's answer, out of 255, at the outline of a core.
 LEAST_HEAT, CLEAR_HEAT = 165, 205  # These are its mean answers within any core, and a clear one.
+# An uneven core is parted at this higher level, if its parts are then this many times as long.
+PEAK_LEVEL, SEVERAL = 225, 1.3
 THINNEST = 2.5  # Pixels. The detector is not asked for text whose core is thinner than 4.
 BOWED = 1.7  # A core whose box is this many times as broad as itself may follow a circle.
 ROUND = 1.35  # It does if the ring that it spreads over is at most this many times as broad.
@@ -50,36 +52,43 @@ class Core(NamedTuple):
         return Core(middle, length, thickness, self.angle, self.clear, self.curvature / across)
 
 
-def find_cores(heat: Gray) -> Iterator[Core]:
-    """Yield the cores in a heat map."""
-    mask = cv2.threshold(heat, EDGE_LEVEL, 1, cv2.THRESH_BINARY)[1]
+def find_cores(heat: Gray, level: int = EDGE_LEVEL) -> Iterator[Core]:
+    """Yield the cores in a heat map, by their outlines at some `level`."""
+    mask = cv2.threshold(heat, level, 1, cv2.THRESH_BINARY)[1]
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     for number, outline in enumerate(outlines):
         left, top, width, height = cv2.boundingRect(outline)
         if family[0, number, 3] >= 0 or min(width, height) < THINNEST:  # The former is a hole.
             continue
-        window, inside = (
-            np.s_[top : top + height, left : left + width],
-            np.zeros((height, width), np.uint8),
-        )
+        window = heat[top : top + height, left : left + width]
+        inside = np.zeros_like(window)
         cv2.drawContours(inside, outlines, number, (1,), cv2.FILLED, 8, family, 1, (-left, -top))
-        warmth, area = cv2.mean(heat[window], inside)[0], cv2.countNonZero(inside)
-        (x, y), sides, turn = cv2.minAreaRect(outline)
-        breadth, length = sorted(side + 1 for side in sides)
-        mean = area / length  # The breadth counts every bump, and the bow of a curved line.
-        if warmth < LEAST_HEAT or mean < THINNEST:
+        if (core := _core(window, inside, outline - (left, top))) is None:
             continue
-        if breadth > BOWED * mean and (
-            arc := _arc(np.add(cv2.findNonZero(inside).reshape(-1, 2), (left, top)))
-        ):
-            yield arc._replace(clear=warmth >= CLEAR_HEAT)
-            continue
-        angle = (-turn - 90 * (sides[0] < sides[1]) + 60) % 180 - 60
-        clear = warmth >= CLEAR_HEAT and mean > 0.6 * breadth
-        yield Core((x + 0.5, y + 0.5), length, (2 * mean + breadth) / 3, angle, clear)
+        cores = [core]
+        if not core.clear and level < PEAK_LEVEL:  # It may be several lines that something joins.
+            parts = list(find_cores(window * inside, PEAK_LEVEL))
+            cores = parts if sum(part.length for part in parts) > SEVERAL * core.length else cores
+        for found in cores:
+            yield found._replace(middle=(found.middle[0] + left, found.middle[1] + top))
 
 
-def _arc(points: NDArray[np.intp]) -> Core | None:
+def _core(heat: Gray, inside: Gray, outline: NDArray[np.int32]) -> Core | None:
+    """Measure the core that is `inside` an outline; None if it is too faint or too thin."""
+    warmth, area = cv2.mean(heat, inside)[0], cv2.countNonZero(inside)
+    (x, y), sides, turn = cv2.minAreaRect(outline.astype(np.int32))
+    breadth, length = sorted(side + 1 for side in sides)
+    mean = area / length  # The breadth counts every bump, and the bow of a curved line.
+    if warmth < LEAST_HEAT or mean < THINNEST:
+        return None
+    if breadth > BOWED * mean and (arc := _arc(cv2.findNonZero(inside).reshape(-1, 2))):
+        return arc._replace(clear=warmth >= CLEAR_HEAT)
+    angle = (-turn - 90 * (sides[0] < sides[1]) + 60) % 180 - 60
+    clear = warmth >= CLEAR_HEAT and mean > 0.6 * breadth
+    return Core((x + 0.5, y + 0.5), length, (2 * mean + breadth) / 3, angle, clear)
+
+
+def _arc(points: NDArray[Any]) -> Core | None:
     """Fit a circle to a core's pixels; None if they do not follow one."""
     places = (points + 0.5) @ (1, 1j)
     near = places - places.mean()

@@ -10,7 +10,7 @@ from deepfont.detection.detector import heat_map
 from deepfont.imaging.frames import Frame
 from deepfont.imaging.pixels import Pixels
 
-LARGE_PAGE, LARGE_PAGE_SCALE = 1_000_000, 0.7  # The detector still finds 11-pixel text then.
+LARGE_PAGE, LARGE_PAGE_SCALE = 4_500_000, 0.7  # The detector still finds 10-pixel text then.
 REDUCTION = 3  # Each further copy of the page is this many times smaller than the last.
 SMALLEST_COPY = 16  # No copy has fewer pixels on its shorter side.
 THINNEST_LARGE_CORE = 6  # Pixels of a copy. The copy before it has found any thinner line.

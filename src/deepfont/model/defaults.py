@@ -9,7 +9,7 @@ from deepfont.model.manifest import Calibration, Manifest, Thresholds, Tuning
 DEFAULT_TUNING = Tuning(
     LATIN,
     Thresholds(
-        spread=0.08,
+        spread=0.074,
         well_fitted=0.88,
         ill_fitted=0.82,
         well_explained=0.86,

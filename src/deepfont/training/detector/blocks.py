@@ -55,12 +55,15 @@ class Typesetter:
         indent, bullet = rng.uniform(-1, 4) * em * (rng.random() < 0.7), self._bullet(rng)
         gutter = rng.uniform(80, 240) if rng.random() < 0.2 else None
         y, ragged, inset = rng.uniform(0.8, 2) * em, rng.random() < 0.4, rng.uniform(0.3, 1.1)
+        leaders, step = ragged and rng.random() < 0.2, em * rng.uniform(0.18, 0.5)
         for _ in range(rng.choice([1, 2, 4, 8, 16, 30])):
             if y > SIDE:
                 break
             room = (gutter or SIDE) - indent
             layout = lines.fitting(room * (rng.uniform(0.2, 1) if ragged else 1) / em)
-            _draw(block, layout, indent, y, rng)
+            end = _draw(block, layout, indent, y, rng)
+            if leaders and not gutter:
+                _dots(block, end + em / 4, SIDE, y, step)
             if gutter:
                 _draw(block, lines.fitting((SIDE - gutter) / em), gutter + 1.4 * em, y, rng)
             if bullet:
@@ -77,8 +80,8 @@ class Typesetter:
             for left in np.arange(2, SIDE, width).tolist():
                 layout = lines.fitting((width / em - gap) * rng.uniform(0.3, 1), numbers=0.5)
                 end = _draw(block, layout, left + 0.25 * em, y, rng)
-                for x in np.arange(end + em / 2, left + width - em / 3, em / 3) if leaders else ():
-                    cv2.circle(block.marks, (round(x), round(y - 1)), int(em / 18), (255,), -1)
+                if leaders:
+                    _dots(block, end + em / 2, left + width - em / 3, y, em / 3)
                 if "|" in ruled:
                     block.marks[round(top) : round(top + height), round(left) :][:, :rule] = 255
             block.marks[round(top) :][:rule] = 255 * bool(ruled)
@@ -126,9 +129,9 @@ class Typesetter:
             bars, x, even = rng.random() < 0.3, em, rng.random() < 0.5
             while x < SIDE:
                 if bars:
-                    top = y - em * (1 if even else rng.random())
+                    top = y - em * (3 if even else 3 * rng.random())
                     width = max(1, round(em * rng.uniform(0.02, 0.15)))
-                    block.marks[round(top) : round(y), round(x) : round(x) + width] = 255
+                    block.marks[max(0, round(top)) : round(y), round(x) : round(x) + width] = 255
                     x += width + max(1, em * rng.uniform(0.03, 0.15))
                 else:
                     x += em * rng.uniform(1.3, 3)
@@ -193,6 +196,11 @@ def _draw(block: Block, layout: Layout, x: float, y: float, rng: Random) -> floa
             row : row + max(1, round(em / 15)), max(0, round(first)) : max(0, round(last))
         ] = 255
     return last
+
+
+def _dots(block: Block, start: float, end: float, y: float, step: float) -> None:
+    for x in np.arange(start, end, step).tolist():
+        cv2.circle(block.marks, (round(x), round(y - 1)), int(block.em / 18), (255,), -1)
 
 
 def _mark(block: Block, layout: Layout, end: float, y: float) -> None:

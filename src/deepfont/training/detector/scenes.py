@@ -19,8 +19,8 @@ from deepfont.training.detector.network import Batch
 SCENE, PICTURES = 224, 14  # A batch has this many pictures of this many pixels a side.
 # The detector must find text of these sizes, in pixels to the em. A smaller copy of the page shows
 # it larger text. It must not mark text outside the wider range, where it sees only parts or blurs.
-FOUND, TOLERATED = (7.5, 60), (4.5, 90)
-FAINTEST = 22  # Nor need it find small text whose strokes have less contrast than this.
+FOUND, TOLERATED = (6.5, 60), (3.2, 90)
+FAINTEST = 13  # Nor need it find small text whose strokes have less contrast than this.
 KEPT_BLOCKS, NEW_SHARE = 400, 0.35  # Setting text is slow, so each block is used several times.
 SHAPE = SCENE, SCENE
 
@@ -32,7 +32,7 @@ def batches(typesetter: Typesetter, photos: Sequence[Pixels], seed: int) -> Iter
         scenes = []
         for _ in range(PICTURES):
             while len(blocks) < PICTURES or rng.random() < NEW_SHARE:
-                smallest, largest = rng.choices([(8, 30), FOUND, (3.5, 260)], [4, 4, 2])[0]
+                smallest, largest = rng.choices([(6.5, 28), FOUND, (3.5, 260)], [4, 4, 2])[0]
                 with suppress(FontError):
                     blocks.append(
                         typesetter.block(rng, smallest * (largest / smallest) ** rng.random())
@@ -46,7 +46,7 @@ def batches(typesetter: Typesetter, photos: Sequence[Pixels], seed: int) -> Iter
 
 def _far_away(block: Block, rng: Random) -> Block:
     """Return a block as a small copy of its page shows it, repeated to keep its size."""
-    times = rng.choice([2, 4, 4, 8])
+    times = rng.choice([2, 2, 4, 8, 8])
     small = (resize(layer, SIDE // times) for layer in block[1:])
     return Block(block.em / times, *(np.tile(layer, (times // 2, times)) for layer in small))
 
@@ -57,13 +57,15 @@ def _scene(blocks: list[Block], pixels: Pixels, rng: Random) -> tuple[Pixels, Gr
     taken, warp = np.zeros(SHAPE, np.uint8), _warp(rng)
     for block in blocks:
         warp = _warp(rng) if rng.random() < 0.1 else warp
+        scale = rng.choice([1, 1, rng.uniform(0.6, 0.9)])  # Large pages are resampled.
+        em = block.em * scale
         for _ in range(3):
             left, top, width, height = cv2.boundingRect(block.ink | block.marks)
             x, y = (
                 round(start + rng.uniform(-0.4, 0.4) * max(SCENE, size) + size / 2)
                 for start, size in ((left, width), (top, height))
             )
-            matrix = warp @ np.array([[1, 0, -x], [0, 1, -y], [0, 0, 1]])
+            matrix = warp @ np.array([[1, 0, -x], [0, 1, -y], [0, 0, 1 / scale]])
             ink, core, plates, marks = cv2.split(
                 cv2.warpPerspective(cv2.merge(block[1:]), matrix, SHAPE)
             )
@@ -73,12 +75,12 @@ def _scene(blocks: list[Block], pixels: Pixels, rng: Random) -> tuple[Pixels, Gr
         else:
             continue
         taken |= covered
-        _paint(pixels, ink, plates, marks, block.em, rng)
+        _paint(pixels, ink, plates, marks, em, rng)
         gray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
         seen = cv2.mean(gray, ink)[0] - cv2.mean(gray, core * (ink == 0))[0]
-        if FOUND[0] <= block.em <= FOUND[1] and (abs(seen) > FAINTEST or block.em > 24):
+        if FOUND[0] <= em <= FOUND[1] and (abs(seen) > FAINTEST or em > 24):
             cores |= core
-        elif TOLERATED[0] <= block.em <= TOLERATED[1]:
+        elif TOLERATED[0] <= em <= TOLERATED[1]:
             spared |= covered
     small = [cv2.resize(label, None, fx=0.5, fy=0.5) for label in (cores, 255 - spared)]
     return _reproduce(pixels, min((block.em for block in blocks), default=20), rng), *small  # type: ignore[return-value]
@@ -89,6 +91,8 @@ def _warp(rng: Random) -> Floats:
     angles = 0, rng.gauss(0, 4), rng.uniform(-45, 45), rng.choice([90, -90, 180]) + rng.gauss(0, 2)
     angle = rng.choices(angles, [55, 27, 10, 8])[0]
     turn = np.vstack([cv2.getRotationMatrix2D((0, 0), angle, 1), (0, 0, 1)])
+    if rng.random() < 0.12:  # Condensed faces are rare among fonts, but not on pages.
+        turn[:2, 0] *= rng.uniform(0.65, 0.9)
     if angle:
         turn[0, 1] += rng.gauss(0, 0.07)
         turn[2, :2] = rng.gauss(0, 0.15 / SIDE), rng.gauss(0, 0.15 / SIDE)
@@ -109,6 +113,8 @@ def _against(ground: Floats, rng: Random) -> Floats:
 
 def _ground(photos: Sequence[Pixels], rng: Random, *, busy: bool) -> Pixels:
     pixels = np.full((*SHAPE, 3), _color(rng), np.uint8)
+    if not busy and rng.random() < 0.25:
+        return np.full_like(pixels, rng.choice([255, 255, rng.randint(200, 255)]))
     if rng.random() < (0.65 if busy else 0.17):
         other = _photo(rng.choice(photos), rng) if photos and rng.random() < 0.7 else _pattern(rng)
         share = 1 if busy else rng.uniform(0.2, 1)
