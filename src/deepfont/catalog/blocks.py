@@ -51,7 +51,7 @@ class Block(NamedTuple):
         """Keep some of the catalog's faces, which are then numbered in the order given."""
         numbers = np.flatnonzero(np.isin(faces, self.faces)).astype(np.int32)
         columns = self.faces.searchsorted(np.take(faces, numbers))
-        return Block(numbers, *(a.take(columns, axis=min(a.ndim - 1, 1)) for a in self[1:]))
+        return Block._make([numbers, *(a.take(columns, min(a.ndim - 1, 1)) for a in self[1:])])
 
     def coarser(self) -> "Block":
         """Round the glyphs to even numbers, which changes cosines by under 0.001 and packs well."""

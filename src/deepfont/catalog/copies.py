@@ -20,7 +20,7 @@ def find_copies(builtin: Catalog, own: Catalog) -> NDArray[np.intp]:
     for column in range(len(ours.faces)):
         glyphs, style, *_ = ours.description(column)
         near = np.argsort(-(styles[0] @ style[0]) - styles[1] @ style[1])[:CANDIDATES]
-        shared = glyphs.any(1)[:, None] & ~theirs.guessed[:, near]
+        shared = glyphs.any(1).reshape(-1, 1) & ~theirs.guessed[:, near]
         products = np.einsum("cfd,cd->cf", theirs.glyphs[:, near], glyphs) / STEPS
         cosines = (products * shared).sum(0) / shared.sum(0).clip(FEWEST_SHARED)
         nearest = cosines >= max(SAME_PICTURED, cosines.max() - AS_NEAR)

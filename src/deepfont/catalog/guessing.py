@@ -22,10 +22,10 @@ def with_guesses(catalog: Catalog, donors: Catalog | None = None) -> Catalog:
 
 
 def _filled(block: Block, donors: Block) -> Block:
-    seen = block.glyphs.any(2)
+    seen = np.asarray(block.glyphs.any(2))
     if not len(partial := np.flatnonzero(seen.any(0) & ~seen.all(0))):
         return block
-    complete = donors.glyphs.any(2).all(0) & ~donors.guessed.any(0)
+    complete = donors.glyphs.any(2).min(0) & ~donors.guessed.max(0)
     if not (count := min(NEIGHBORS, int(complete.sum()))):
         return block
     likeness = np.zeros((len(partial), len(complete)), np.float32)

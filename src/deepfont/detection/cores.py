@@ -73,7 +73,7 @@ def find_cores(heat: Gray, level: int = EDGE_LEVEL) -> Iterator[Core]:
             yield found._replace(middle=(found.middle[0] + left, found.middle[1] + top))
 
 
-def _core(heat: Gray, inside: Gray, outline: NDArray[np.int32]) -> Core | None:
+def _core(heat: Gray, inside: Gray, outline: NDArray[Any]) -> Core | None:
     """Measure the core that is `inside` an outline; None if it is too faint or too thin."""
     warmth, area = cv2.mean(heat, inside)[0], cv2.countNonZero(inside)
     (x, y), sides, turn = cv2.minAreaRect(outline.astype(np.int32))

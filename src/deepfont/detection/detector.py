@@ -1,5 +1,6 @@
 """Running the text detector: a small network that marks the core of each line."""
 
+import math
 from functools import cache
 from itertools import product
 from typing import Any
@@ -21,8 +22,8 @@ GLANCE = 4  # Blank margins are found in a copy that is this many times smaller.
 
 def heat_map(pixels: Pixels) -> Gray:
     """Return how likely each pixel is to be in the core of a line, in 0-255."""
-    heat = np.zeros(pixels.shape[:2], np.uint8)
-    rows, columns = (-(-side // -(-side // TILE)) for side in heat.shape)
+    heat: Gray = np.zeros(pixels.shape[:2], np.uint8)
+    rows, columns = (math.ceil(side / math.ceil(side / TILE)) for side in pixels.shape[:2])
     for y, x in product(range(0, len(heat), rows), range(0, heat.shape[1], columns)):
         left, top, width, height = _not_blank(pixels[y : y + rows, x : x + columns])
         if width:
@@ -37,7 +38,7 @@ def heat_map(pixels: Pixels) -> Gray:
 def _not_blank(pixels: Pixels) -> tuple[int, int, int, int]:
     """Return the left, top, width and height of what is not blank margin."""
     height, width = pixels.shape[:2]
-    small = cv2.resize(pixels, (-(-width // GLANCE), -(-height // GLANCE)))
+    small = cv2.resize(pixels, (math.ceil(width / GLANCE), math.ceil(height / GLANCE)))
     steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     steps = steps if steps.ndim == 2 else cv2.transform(steps, np.full((1, 3), 0.6))
     box = cv2.boundingRect(cv2.threshold(steps, FAINTEST, 1, cv2.THRESH_BINARY)[1])
@@ -51,7 +52,7 @@ def _not_blank(pixels: Pixels) -> tuple[int, int, int, int]:
 
 def _window(pixels: Pixels, left: int, top: int, width: int, height: int) -> Pixels:
     """Cut out a box with its context. Beyond the picture is the usual color of the box's edge."""
-    rows, columns = (-(-(side + 2 * CONTEXT) // STRIDE) * STRIDE for side in (height, width))
+    rows, columns = (math.ceil((side + 2 * CONTEXT) / STRIDE) * STRIDE for side in (height, width))
     part = pixels[max(top, 0) : top + rows, max(left, 0) : left + columns]
     part = cv2.cvtColor(part, cv2.COLOR_GRAY2RGB) if part.ndim == 2 else part
     above, before = max(-top, 0), max(-left, 0)
@@ -63,7 +64,7 @@ def _window(pixels: Pixels, left: int, top: int, width: int, height: int) -> Pix
 
 
 def _detect(window: Pixels) -> Gray:
-    heat = _session().run(None, {"pixels": window[None]})[0][0, 0]
+    heat: Gray = _session().run(None, {"pixels": window[None]})[0][0, 0]
     return cv2.resize(heat, None, fx=2, fy=2)
 
 

@@ -31,7 +31,7 @@ class Frame(NamedTuple):
     sag: float = 0.0
     """Pixels by which both ends are lower than the middle."""
     curvature: float = 0.0
-    """For text on a circle: 1 over its radius, negative under its bottom. `angle` is the start's."""
+    """For text on a circle: 1 over its radius, negative at its bottom. `angle` is the start's."""
 
     @classmethod
     def around(cls, box: Box) -> Self:

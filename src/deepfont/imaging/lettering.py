@@ -32,7 +32,8 @@ def fills(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
         if np.count_nonzero(inked > with_edge) > LEAST_DECORATION * np.count_nonzero(inked):
             # A pixel at the fill's edge is part of the way to its neighbor that is most unlike it.
             furthest = np.maximum(cv2.dilate(distance, AROUND), SAME_COLOR)
-            yield np.maximum(255 * solid, with_edge * ~cv2.divide(distance, furthest, scale=255))
+            coverage = cv2.bitwise_not(cv2.divide(distance, furthest, scale=255))
+            yield np.maximum(255 * solid, cv2.multiply(with_edge, coverage))
 
 
 def _flat_colors(colors: Pixels) -> Iterator[Floats]:
@@ -65,7 +66,7 @@ def filled(ink: Gray, em: float) -> Gray | None:
     shallow = depth < np.quantile(depth[enclosed], 0.01) + 1
     inside = np.bincount(regions[shallow], minlength=count) > 0
     inside |= np.bincount(regions.ravel()) < (LARGEST_OVERLAP * em) ** 2
-    letters = inside[regions] & enclosed
+    letters = inside.take(regions.astype(np.intp)) & enclosed
     edge = cv2.GaussianBlur(_distance_to(open_ & ~letters) - _distance_to(letters), (0, 0), 0.7)
     return np.asarray(np.clip(100 * edge[2:-2, 2:-2] + 70, 0, 255), np.uint8)
 

@@ -64,7 +64,7 @@ class Matcher:
         self.own_catalog = own
         self.scripts = [script for script in model.tunings if script in self.catalog.blocks]
         """The scripts in which fonts can be named."""
-        self._shadowed = find_copies(catalog, own) if own else []
+        self._shadowed = find_copies(catalog, own) if own else np.zeros(0, np.intp)
         self._favored: NDArray[np.intp] | None = None
         self._excluded = np.zeros(0, np.intp)
         self._searches: dict[str, Search] = {}

@@ -18,7 +18,7 @@ def without_bullet(line: Reading) -> Reading:
     """Return a line from its first letter on, if a mark that is no letter stands before that."""
     columns, frame = line.columns, line.frame
     inked, em = columns.strip > INK_LEVEL, columns.em * len(columns.strip)
-    shapes = stretches(inked[:, : round(3 * em)].any(0))
+    shapes = stretches(inked[:, : round(3 * em)].max(0))
     if len(shapes) < 2 or frame.taper or frame.sag or columns.script != columns.alphabet.script:
         return line
     (left, right), (start, _) = shapes[:2]

@@ -126,20 +126,24 @@ class Columns:
 
 def read_columns(model: Model, crops: Sequence[Gray], script: str | None = None) -> list[Columns]:
     """Run the encoder for a script, by default the main one, on crops with bright ink."""
-    if script in model.other_classes:
+    if script and script in model.other_classes:
         return [readings[script] for readings in read_other_scripts(model, crops)]
-    return [Columns(*outputs, strip, model.alphabet) for strip, outputs in model.encoder(crops)]
+    return [_columns(*described, model.alphabet) for described in model.encoder(crops)]
 
 
 def read_other_scripts(model: Model, crops: Sequence[Gray]) -> list[dict[str, Columns]]:
     """Run the second encoder. Each crop is read in each of its alphabets, by script."""
     return [
         {
-            a.script: Columns(_among(characters, model.other_classes[a.script]), *rest, strip, a)
+            a.script: _columns(strip, [_among(every, model.other_classes[a.script]), *rest], a)
             for a in model.other_alphabets
         }
-        for strip, (characters, *rest) in model.second_encoder(crops)
+        for strip, (every, *rest) in model.second_encoder(crops)
     ]
+
+
+def _columns(strip: Gray, outputs: list[Floats], alphabet: Alphabet) -> Columns:
+    return Columns(**dict(zip(OUTPUTS, outputs, strict=True)), strip=strip, alphabet=alphabet)
 
 
 def _among(characters: Floats, classes: list[int]) -> Floats:

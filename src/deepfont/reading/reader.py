@@ -94,7 +94,7 @@ class Reader:
         return lines
 
     def _with_room_above(self, lines: _Lines) -> _Lines:
-        """Small letters that fill their frame look like capitals, so they are given a taller one."""
+        """Small letters that fill their frame look like capitals, so they get a taller one."""
         looks = {
             number: (line.crop, line.ink, frame)
             for number, line in lines.items()

@@ -32,7 +32,7 @@ def unstruck(line: Reading) -> Reading | None:
     rows, rule, without = found
     ink, erased = line.ink.copy(), cv2.dilate(rule.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     ink[rows][erased] = without[erased]
-    return replace(line, ink=ink, struck=tuple(stretches(rule.any(0))))
+    return replace(line, ink=ink, struck=tuple(stretches(rule.max(0))))
 
 
 def struck_words(line: Reading) -> list[bool]:
@@ -57,7 +57,7 @@ def underlined_words(line: Reading) -> list[bool]:
         return none
     rows, rule, _ = found
     row = int(rule.sum(1).argmax())
-    ruled, inked = rule[max(0, row - 1) : row + 2].any(0), contrast[rows][row] > contrast.max() / 4
+    ruled, inked = rule[max(0, row - 1) : row + 2].max(0), contrast[rows][row] > contrast.max() / 4
     # Browsers leave a gap on both sides of a descender.
     near_ink = np.convolve(inked, np.ones(1 + 2 * round(0.13 * line.em)), "same") > 0
     extents, reach = list(map(line.extent, line.words)), round(OVERHANG * line.em)

@@ -53,7 +53,7 @@ def _gap(columns: Columns, first: int, last: int, *, grows: bool) -> float | Non
     """Return the column, between two others, where a tall letter meets only low ones."""
     inked = columns.strip > INK_LEVEL
     heights = columns.course.baseline[1] * len(inked) - inked.argmax(0)
-    shapes = [(a, b, max(heights[a:b].max(), 1)) for a, b in stretches(inked.any(0))]
+    shapes = [(a, b, max(heights[a:b].max(), 1)) for a, b in stretches(inked.max(0))]
     steps = [(0.0, 0.0)]
     for number in range(1, len(shapes)):
         end, start = shapes[number - 1][1], shapes[number][0]

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
 from random import Random
 
 import cv2
@@ -60,21 +61,22 @@ def _scene(blocks: list[Block], pixels: Pixels, rng: Random) -> tuple[Pixels, Gr
         scale = rng.choice([1, 1, rng.uniform(0.6, 0.9)])  # Large pages are resampled.
         em = block.em * scale
         for _ in range(3):
-            left, top, width, height = cv2.boundingRect(block.ink | block.marks)
+            left, top, width, height = cv2.boundingRect(cv2.max(block.ink, block.marks))
             x, y = (
                 round(start + rng.uniform(-0.4, 0.4) * max(SCENE, size) + size / 2)
                 for start, size in ((left, width), (top, height))
             )
             matrix = warp @ np.array([[1, 0, -x], [0, 1, -y], [0, 0, 1 / scale]])
-            ink, core, plates, marks = cv2.split(
+            layers: Sequence[Gray] = cv2.split(
                 cv2.warpPerspective(cv2.merge(block[1:]), matrix, SHAPE)
             )
-            covered = cv2.dilate(ink | core | plates | marks, np.ones((5, 5), np.uint8))
+            covered: Gray = cv2.dilate(reduce(cv2.max, layers), np.ones((5, 5), np.uint8))
             if not (covered & taken).any():
                 break
         else:
             continue
         taken |= covered
+        ink, core, plates, marks = layers
         _paint(pixels, ink, plates, marks, em, rng)
         gray = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
         seen = cv2.mean(gray, ink)[0] - cv2.mean(gray, core * (ink == 0))[0]
@@ -167,7 +169,7 @@ def _photo(photo: Pixels, rng: Random) -> Pixels:
 
 def _pattern(rng: Random) -> Pixels:
     """Draw rows of cells, as bricks, tiles, windows and keys are."""
-    pixels = np.full((*SHAPE, 3), _color(rng), np.uint8)
+    pixels: Pixels = np.full((*SHAPE, 3), _color(rng), np.uint8)
     height, color, joint = rng.randint(5, 40), _color(rng), rng.randint(1, 4)
     width, variety, stagger = (
         round(height * rng.uniform(1, 4)),
@@ -188,11 +190,11 @@ def _paint(pixels: Pixels, ink: Gray, plates: Gray, marks: Gray, em: float, rng:
     ground = np.array(cv2.mean(pixels, ink)[:3])
     if plates.any():
         _lay(pixels, plates, _color(rng) if rng.random() < 0.6 else ground * 0.9)
-        ground = np.array(cv2.mean(pixels, ink & plates)[:3])
+        ground = np.array(cv2.mean(pixels, cv2.min(ink, plates))[:3])
     color = _against(ground, rng)
-    if (on_plates := (ink & plates).any()) and (bare := ink & ~plates).any():
+    if (on_plates := cv2.min(ink, plates).any()) and (bare := cv2.subtract(ink, plates)).any():
         _lay(pixels, bare, _against(np.array(cv2.mean(pixels, bare)[:3]), rng))
-    ink = ink & plates if on_plates else ink
+    ink = cv2.min(ink, plates) if on_plates else ink
     _lay(pixels, marks, color if rng.random() < 0.5 else _color(rng))
     kind, reach = rng.random() + (em < 16), max(1, round(em * rng.uniform(0.015, 0.07)))
     if kind < 0.06:  # The letters are hollow.

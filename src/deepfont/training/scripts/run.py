@@ -67,7 +67,7 @@ def from_latin(latin: Network) -> Network:
     network = Network(latin.size, OTHER_ALPHABETS)
     network.trunk.load_state_dict(latin.trunk.state_dict())
     network.freeze_strokes()
-    classes, sources = network.channels[0], {}
+    classes, sources = network.channels[0], dict[int, int]()
     for alphabet in OTHER_ALPHABETS:
         known = alphabet.from_latin(LATIN.characters)
         found = [known.find(character) for character in alphabet.characters] + [LATIN.blank]
@@ -85,7 +85,9 @@ def _start_styles(learner: Learner, writers: list[Writer], batches: ScriptBatche
     samples = [batches.sample(w, w.alphabet.common, CLEAN_MEDIA, rng) for w in writers]
     everyone: Batch = stack(samples, list(range(len(writers))))
     with torch.no_grad():
-        styles = torch.cat([learner.network(s).style.mean(1) for s in everyone.strips.split(100)])
+        styles = torch.cat(
+            [learner.network(s).style.mean(1) for s in torch.split(everyone.strips, 100)]
+        )
         objective.vectors[objective.parts[:, 0]] = functional.normalize(styles)
 
 
