@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from deepfont.imaging.crops import Crop
+from deepfont.imaging.crops import USUAL_MARGIN, Crop
 from deepfont.imaging.frames import Box, Frame
 from deepfont.imaging.pixels import Pixels
 
@@ -10,7 +10,6 @@ Detect = Callable[[Pixels], list[Frame]]
 """The first stage: it frames each line of a picture loosely, the longest first."""
 
 LARGEST_LONE_LINE = 1_500_000  # A picture with more pixels is always searched for lines.
-LINE_MARGIN = 0.15  # The share of a detected frame's height that is above its letters, and below.
 BOX_MARGIN = 0.15  # OCR engines draw tight boxes, so we add this share of the height on each side.
 SIDEWAYS = 2.5  # A caller's box that is this many times taller than wide holds turned text.
 
@@ -31,7 +30,7 @@ def detected_frames(detect: Detect, pixels: Pixels, region: Box) -> list[Frame]:
 
 def line_crop(pixels: Pixels, frame: Frame) -> Crop:
     """Cut out a line that the detector framed."""
-    return Crop.of_line(pixels, frame, LINE_MARGIN)
+    return Crop.of_line(pixels, frame, USUAL_MARGIN)
 
 
 def is_sideways(box: Box) -> bool:

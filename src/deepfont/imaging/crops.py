@@ -14,11 +14,13 @@ FAINTEST_EDGE = 4  # A step of fewer gray levels is dither, or the banding of a 
 EDGE_SHARE = 0.22  # A step between pixels is a stroke's if it is this share of the strongest step.
 OTHER_EDGE_SHARE = 0.12  # Other lines in the picture may be paler, so less counts for them.
 DOT_REACH = 0.6  # Dots and accents are bands of their own, within this share of a line's height.
+DOTS = 0.4  # They have under this share of the edges in a row of letters. A small line has more.
 SHORTEST_LINE = 5  # pixels
 FEWEST_EDGES = 10  # A row of text has this many pixels of edge. The sides of a border have fewer.
 # A band that the picture's edge cuts is a sliver, unless it has this share of the line's height.
 SLIVER = 0.9
 WIDEST_GAP = 3  # A gap of more heights than this parts a line in two.
+USUAL_MARGIN = 0.15  # A detected line lies this share of its height from its top and its bottom.
 SLIM, LOWEST_PARAGRAPH = 4, 100  # A band's length in its heights, and its height in pixels.
 
 
@@ -57,6 +59,10 @@ class Crop:
         ink[top:bottom, left:right] = inner
         return cls(pixels, ink, frame)
 
+    def swapped(self) -> "Crop":
+        """Return the crop with ink and ground the other way round."""
+        return Crop(self.pixels, line_ink(self.pixels, USUAL_MARGIN, swapped=True), self.frame)
+
     def part(self, start: float, end: float, ink: Gray) -> "Crop":
         """Return a stretch of the crop, with the same stretch of `ink`."""
         first = min(max(0, round(start)), self.frame.width - 1)
@@ -75,7 +81,13 @@ class Crop:
             return []
         top, bottom = max(bands, key=lambda band: counts[band[0] : band[1]].sum())
         reach = max(0, top - DOT_REACH * (bottom - top))
-        above = (a for a, b in bands if a > reach and (b - a < 0.3 * (bottom - top) or a == top))
+        most = counts[top:bottom].max()
+        above = (
+            a
+            for a, b in bands
+            if a == top
+            or (a > reach and b - a < 0.3 * (bottom - top) and counts[a:b].max() < DOTS * most)
+        )
         boxes = []
         for rows in dict.fromkeys([(next(above, top), bottom), (bands[0][0], bands[-1][1])]):
             left, _, width, _ = cv2.boundingRect(self._edges[slice(*rows)])

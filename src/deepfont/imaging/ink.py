@@ -24,16 +24,17 @@ def to_ink(pixels: Pixels, band: tuple[slice, slice] = np.s_[:, :]) -> Gray:
     return gray if brightest - ground > ground - darkest else cv2.bitwise_not(gray)
 
 
-def line_ink(pixels: Pixels, margin: float) -> Gray:
+def line_ink(pixels: Pixels, margin: float, *, swapped: bool = False) -> Gray:
     """Return the ink of a line that lies `margin` of the crop's height from its top and bottom.
 
     Only the letters' own band decides what is ink, since the crop's border may be beyond the
-    button or the bar that they are on.
+    button or the bar that they are on. If `swapped`, ink and ground are the other way round.
     """
     height, width = pixels.shape[:2]
     above = min(round(margin * height), (height - 1) // 2)
     before = min(2 * above, (width - 1) // 3)
     ink = to_ink(pixels, np.s_[above : height - above, before : width - before])
+    ink = cv2.bitwise_not(ink) if swapped else ink
     return _without_surround(ink, (before, above, width - before, height - above))
 
 

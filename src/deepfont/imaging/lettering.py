@@ -28,7 +28,7 @@ def fills(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
         solid = (distance < SAME_COLOR / 3).view(np.uint8)
         if ground_level(solid):
             continue
-        inked, with_edge = _bright(ink), cv2.dilate(solid, AROUND)
+        inked, with_edge = _inked(ink), cv2.dilate(solid, AROUND)
         if np.count_nonzero(inked > with_edge) > LEAST_DECORATION * np.count_nonzero(inked):
             # A pixel at the fill's edge is part of the way to its neighbor that is most unlike it.
             furthest = np.maximum(cv2.dilate(distance, AROUND), SAME_COLOR)
@@ -55,7 +55,7 @@ def _flat_colors(colors: Pixels) -> Iterator[Floats]:
 
 def filled(ink: Gray, em: float) -> Gray | None:
     """Fill hollow letters up to the middle of their outline. None if they enclose too little."""
-    open_ = ~np.pad(_bright(cv2.absdiff(ink, np.full_like(ink, ground_level(ink)))), 2)
+    open_ = ~np.pad(_inked(ink), 2)
     count, regions = cv2.connectedComponents(open_.view(np.uint8), connectivity=4)
     outside = regions == regions[0, 0]
     if (enclosed := open_ & ~outside).sum() < LEAST_HOLLOW * (~open_).sum() + 1:
@@ -63,7 +63,7 @@ def filled(ink: Gray, em: float) -> Gray | None:
     # A letter's inside lies just behind its outline, and a counter behind a whole stem. So do the
     # small places where two contours overlap, which are inside too.
     depth = _distance_to(outside)
-    shallow = depth < np.quantile(depth[enclosed], 0.01) + 1
+    shallow = depth < np.quantile(depth[enclosed], 0.01) + 1.6
     inside = np.bincount(regions[shallow], minlength=count) > 0
     inside |= np.bincount(regions.ravel()) < (LARGEST_OVERLAP * em) ** 2
     letters = inside.take(regions.astype(np.intp)) & enclosed
@@ -88,9 +88,10 @@ def on_any_ground(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
             yield cv2.LUT(cv2.bitwise_not(pixels.max(2)), PURE)
 
 
-def _bright(ink: Gray) -> Gray:
-    ground, (brightest,) = ground_level(ink), quantiles(ink, 0.995)
-    return ink > ground + 0.4 * (brightest - ground)
+def _inked(ink: Gray) -> Gray:
+    """Mark the pixels that differ clearly from the ground, be they brighter or darker."""
+    contrast = cv2.absdiff(ink, np.full_like(ink, ground_level(ink)))
+    return np.asarray(contrast > 0.4 * quantiles(contrast, 0.995)[0])
 
 
 def _distance_to(places: Gray) -> Gray:

@@ -19,7 +19,8 @@ FEW_LINES, ODD = 8, 0.08
 FEWEST_LETTERS = 4  # On such a page, a shorter line is not worth it.
 SMALLEST_LETTERING = 26  # Outlines and shadows are sought in text of this many pixels to the em.
 BETTER_INK = 0.02  # Another ink must raise the similarity by this much to be believed.
-WORSE_CLARITY = 0.03  # It may lower the clarity of the letters by no more than this.
+WHOLE = 0.85  # It must keep this share of the length, so that no word in another color is lost.
+CLARITY_WEIGHT = 0.35  # Some odd face resembles any wrong ink, but its letters are hard to read.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,12 +64,19 @@ class SecondLook:
             for crop in self._other_crops(lines[number][0].run.line, self._fit(lines[number]))
         ]
         readings = self.reader([crop for _, crop in tries], sure_of_ink=True)
-        for (number, _), other in zip(tries, readings, strict=True):
-            line = lines[number][0].run.line
-            if other and other.columns.clarity >= line.columns.clarity - WORSE_CLARITY:
-                (runs,) = self.match([replace(other, row=line.row)])
-                if runs and self._fit(runs) > self._fit(lines[number]) + BETTER_INK:
-                    lines[number] = runs
+        first = {number: lines[number] for number in numbers}
+        for (number, crop), other in zip(tries, readings, strict=True):
+            before = first[number]
+            if not other or not (
+                runs := self.match([replace(other, row=before[0].run.line.row)])[0]
+            ):
+                continue
+            # A plain fill is believed even if it only fits as well, since it has the right color.
+            lead = -BETTER_INK if crop.painted is crop.ink else BETTER_INK
+            least = self._merit(lines[number]) + lead * (lines[number] is before)
+            whole = sum(r.run.length for r in runs) > WHOLE * sum(r.run.length for r in before)
+            if whole and self._merit(runs) > least:
+                lines[number] = runs
 
     def _other_crops(self, line: Reading, fit: float) -> Iterator[Crop]:
         """The ink may be a fill within an outline, an outline's inside, or on a changing ground."""
@@ -79,6 +87,10 @@ class SecondLook:
                 yield Crop(pixels, solid, frame, painted=line.crop.ink)
         if fit < limits.ill_fitted:
             yield from (Crop(pixels, ink, frame) for ink in on_any_ground(pixels, line.ink))
+
+    def _merit(self, runs: list[Ranked]) -> float:
+        """Judge an ink by how well its letters fit a face, and by how clearly they are read."""
+        return self._fit(runs) + CLARITY_WEIGHT * runs[0].run.line.columns.clarity
 
     def _fit(self, runs: list[Ranked]) -> float:
         """Return how well the longest run fits its best face; less if it has very few letters."""

@@ -9,7 +9,7 @@ from deepfont.imaging.pixels import Pixels
 from deepfont.reading.reader import Read
 from deepfont.reading.runs import Reading
 
-FILLS_ITS_BAND = 0.6  # A line that is less of its band's height may share the band with others.
+FILLS_ITS_BAND = 0.9  # A line that is less of its band's height may share the band with others.
 STEEPEST_LONE_LINE = 4  # A band that slopes by more degrees than this may hold several lines.
 STEEPEST_REFRAMED = 15  # The detector frames a line better if it slopes by more degrees than this.
 LETTERS_A_HEIGHT = 0.35  # Even wide, spaced capitals have more letters in a height of their line.

@@ -22,6 +22,9 @@ _Look = tuple[Crop, Gray, Frame]
 _Lines = dict[int, Reading]  # The key is the number of the line's crop.
 
 MOST_REFRAMES = 2
+# Some fonts are drawn as light letters on dark blocks, so a swapped ink can pass for text. It shows
+# in less clarity than this, and is undone if that raises the clarity by this much.
+MURKY, MUCH_CLEARER = 0.58, 0.2
 WORSE = 0.08  # A new frame that loses this much clarity is given up.
 
 
@@ -33,19 +36,31 @@ class Reader:
 
     def __call__(self, crops: Sequence[Crop], *, sure_of_ink: bool = False) -> list[Reading | None]:
         """Read the main line in each crop. Unless `sure_of_ink`, ink and ground may be swapped."""
+        found = self._lines(dict(enumerate(crops)), sure_of_ink=sure_of_ink)
+        murky = {
+            number: line.crop.swapped()
+            for number, line in found.items()
+            if not sure_of_ink and _is_murky(line)
+        }
+        for number, line in self._lines(murky, sure_of_ink=True).items():
+            if line.columns.clarity > found[number].columns.clarity + MUCH_CLEARER:
+                found[number] = line
+        return [found.get(number) for number in range(len(crops))]
+
+    def _lines(self, crops: dict[int, Crop], *, sure_of_ink: bool) -> _Lines:
         found: _Lines = {}
         for attempt in range(2):  # If a crop's main band is no text, all of its ink is tried.
             lines = self._read(
                 {
                     number: (crop, crop.ink, Frame.around(crop.boxes[attempt]))
-                    for number, crop in enumerate(crops)
+                    for number, crop in crops.items()
                     if number not in found and attempt < len(crop.boxes)
                 }
             )
             lines = self._well_framed(self._upright(lines if sure_of_ink else self._bright(lines)))
             lines = self._unstruck(self._with_room_above(lines))
             found |= {n: without_bullet(line) for n, line in lines.items() if line.columns.has_text}
-        return [found.get(number) for number in range(len(crops))]
+        return found
 
     def _read(self, looks: dict[int, _Look]) -> _Lines:
         cuts = [frame.cut(ink, ground_level(ink)) for _, ink, frame in looks.values()]
@@ -111,3 +126,9 @@ class Reader:
             for number, line in read.items()
             if line.columns.clarity >= lines[number].columns.clarity - WORSE
         }
+
+
+def _is_murky(line: Reading) -> bool:
+    columns = line.columns
+    enough = columns.letters.sum() > 4 and columns.script == columns.alphabet.script
+    return bool(enough and columns.clarity < MURKY)

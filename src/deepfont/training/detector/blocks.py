@@ -1,6 +1,7 @@
 """Blocks of text as pages have them, each with the cores of its lines."""
 
 import math
+import string
 from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
@@ -55,6 +56,10 @@ class Typesetter:
         indent, bullet = rng.uniform(-1, 4) * em * (rng.random() < 0.7), self._bullet(rng)
         gutter = rng.uniform(80, 240) if rng.random() < 0.2 else None
         y, ragged, inset = rng.uniform(0.8, 2) * em, rng.random() < 0.4, rng.uniform(0.3, 1.1)
+        if em < 17 and not bullet and rng.random() < 0.2:  # This is a drop cap.
+            initial = block._replace(em=em * rng.uniform(2.5, 3.5))
+            foot = y + 0.7 * (initial.em - em)
+            indent = _draw(initial, lines.initial(), 3, foot, rng) + em * rng.uniform(0.2, 0.6)
         leaders, step = ragged and rng.random() < 0.2, em * rng.uniform(0.18, 0.5)
         for _ in range(rng.choice([1, 2, 4, 8, 16, 30])):
             if y > SIDE:
@@ -159,6 +164,11 @@ class _Lines:
             [0, rng.uniform(-0.04, 0.1), rng.uniform(0.1, 0.45)], [8, 3, 1]
         )[0]
         self._space, self._capitals = rng.choice([1, 1, rng.uniform(0.7, 2.4)]), rng.random() < 0.12
+
+    def initial(self) -> Layout:
+        """Return one capital."""
+        capitals = self._face.drawable(string.ascii_uppercase) or self._face.drawable("a")
+        return self._face.shape(self._rng.choice(capitals))
 
     def fitting(self, ems: float, numbers: float = 0.05) -> Layout:
         """Return a line that is at most `ems` long, or else of one character."""

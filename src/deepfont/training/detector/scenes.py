@@ -205,6 +205,11 @@ def _paint(pixels: Pixels, ink: Gray, plates: Gray, marks: Gray, em: float, rng:
     elif kind < 0.2:
         _lay(pixels, augment.shifted(ink, reach, reach), _against(color, rng))
     _lay(pixels, ink, color)
+    for _ in range(rng.choice([0, 0, 0, 0, 1, 3])):  # Links and keywords have colors of their own.
+        part, start = np.zeros_like(ink), rng.randrange(SCENE)
+        stretch = np.s_[:, start : start + round(em * rng.uniform(1, 5))]
+        part[stretch] = ink[stretch]
+        _lay(pixels, part, _against(ground, rng))
 
 
 def _lay(pixels: Pixels, coverage: Gray, color: Floats) -> None:

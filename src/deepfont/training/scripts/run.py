@@ -34,12 +34,18 @@ RATE = 0.5
 
 
 def train_scripts(
-    fonts: Path, references: Path | None, latin: Path, output: Path, minutes: float
+    fonts: Path,
+    references: Path | None,
+    latin: Path,
+    output: Path,
+    minutes: float,
+    start_from: Path | None = None,
 ) -> None:
     """Train for the time given, or for what is left of it, and write the encoder into `output`.
 
-    `fonts` is a list of faces, and `latin` holds the weights to start from. The layers that see
-    strokes stay as they are, which makes training twice as fast.
+    `fonts` is a list of faces, and `latin` holds the Latin encoder's weights, whose layers that see
+    strokes stay as they are. That makes training twice as fast. The other layers start as its
+    too, or as an earlier run's in `start_from`.
     """
     writers = find_writers(read_face_list(fonts), references, output / "font-cache")
     if len(writers) < 2:
@@ -54,6 +60,9 @@ def train_scripts(
         position = checkpoints.resume(checkpoint, learner, digest)
     else:
         position = checkpoints.Position(digest)
+        if start_from:
+            tensors = checkpoints.read_weights(start_from)[0]
+            checkpoints.load_part(start_from, tensors, network, "network.")
         _start_styles(learner, writers, batches)
     plans = _plans(learner, writers, position.steps)
     train_until(minutes * 60, learner, map(batches.__getitem__, plans), position, checkpoint)
