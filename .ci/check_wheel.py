@@ -6,11 +6,12 @@ from pathlib import Path
 
 from deepfont.fonts.files import FONT_SUFFIXES
 
-LARGEST = 25_000_000
+LARGEST = 35_000_000
 
 wheel = Path(sys.argv[1])
 files = [Path(name) for name in zipfile.ZipFile(wheel).namelist()]
 assert wheel.stat().st_size <= LARGEST, f"{wheel.stat().st_size:,} bytes"
-assert {"encoder.onnx", "catalog.npz", "MODEL_CARD.md", "py.typed"} <= {f.name for f in files}
+model = {"encoder.onnx", "scripts.onnx", "detector.onnx", "catalog.npz", "manifest.json"}
+assert {*model, "MODEL_CARD.md", "py.typed"} <= {file.name for file in files}
 assert not [file for file in files if file.suffix.lower() in FONT_SUFFIXES]
 print(f"{wheel.name}: {wheel.stat().st_size / 1e6:.1f} MB")

@@ -1,8 +1,10 @@
 """Make a validation set with Chromium, whose drawing and filters training never uses.
 
 usage: python benchmarks/validation_set.py FONT_DIR VARIABLE_DIR OUTPUT_DIR
+   or: python benchmarks/validation_set.py --scripts FACE_LIST OUTPUT_DIR
 VARIABLE_DIR holds variable fonts of families in FONT_DIR, named as Fontsource names them, such as
 fraunces-latin-full-normal.woff2. They give weights, widths and optical sizes between its faces.
+FACE_LIST is from tools/list_scripts.py. Each of its families gets a line in each of its scripts.
 """
 
 import csv
@@ -11,26 +13,73 @@ import io
 import os
 import shutil
 import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
-import numpy as np
 from matplotlib.cbook import get_sample_data
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from deepfont.fonts.faces import FaceFile, FontSet
+from deepfont.fonts.families import known_families
 from deepfont.fonts.files import open_font, read_font
 from deepfont.fonts.folders import scan_folder
+from deepfont.fonts.lists import read_face_list
 from deepfont.fonts.offers import package_name
-from deepfont.matching.priors import log_priors
+from deepfont.synthesis.shaping import Typeface
 from deepfont.synthesis.text import phrase
 
 LINES_A_KIND, LINES_A_SHEET = 400, 20
 CELL_WIDTH, CELL_HEIGHT = 1300, 190
 CACHE = Path("runs/encoder/font-cache")
 PHOTO = Path(get_sample_data("grace_hopper.jpg", asfileobj=False)).as_uri()
+AXES = "wght", "wdth", "opsz"
+SENTENCES = {
+    "cyrillic": [
+        ("ru", t)
+        for t in (
+            "Поезд отправляется утром",
+            "Свежие новости города",
+            "Добро пожаловать домой",
+            "Книга лежит на столе",
+            "ЛЕТНЯЯ РАСПРОДАЖА",
+        )
+    ],
+    "greek": [
+        ("el", t)
+        for t in (
+            "Το τρένο φεύγει νωρίς",
+            "Καλώς ήρθατε στην πόλη",
+            "Φρέσκο ψωμί κάθε μέρα",
+            "Η θάλασσα είναι ήρεμη",
+            "ΘΕΡΙΝΕΣ ΠΡΟΣΦΟΡΕΣ",
+        )
+    ],
+    "cjk": [
+        ("zh", "欢迎来到我们的城市"),
+        ("zh", "今天的会议改到下午"),
+        ("zh", "歡迎來到我們的城市"),
+        ("zh", "請先閱讀使用說明"),
+        ("ja", "明日の朝に駅で会いましょう"),
+        ("ja", "新しいメニューを始めました"),
+        ("ko", "우리 동네에 오신 것을 환영합니다"),
+        ("ko", "내일 아침 기차가 출발합니다"),
+    ],
+}
 rng = Random("validation")
 between = rng.uniform
+
+
+class Line(NamedTuple):
+    kind: str
+    effect: Callable[[int], tuple[float, str, str, str]]
+    family: str
+    path: Path
+    css: str
+    text: str
 
 
 def colors() -> tuple[str, str]:
@@ -86,23 +135,49 @@ def other_cut(_: int) -> tuple[float, str, str, str]:
     return between(22, 64), f"background:{ground}", f"color:{ink}", ""
 
 
-def choose_font(kind: str) -> tuple[str, Path, str]:
-    """Return a family, its file, and CSS for a place in a variable font."""
-    if kind != "other_cut":
-        (file,) = rng.choices(fonts.files, weights)
-        return file.face.family, file.path, ""
-    path = rng.choice(sorted(variable))
-    axes = [a for a in variable[path] if a.tag in ("wght", "wdth", "opsz")]
-    place = ",".join(f"'{a.tag}' {between(a.min_value, a.max_value):.0f}" for a in axes)
-    return by_package[path.name.partition("-latin")[0]], path, f"font-variation-settings:{place}"
+def latin_lines(fonts: FontSet, variable: list[Path]) -> Iterator[Line]:
+    """Yield lines of each kind, in the well-known families more often."""
+    sizes = Counter(file.face.family for file in fonts.files)
+    odds = [
+        (fonts.families[f.face.family].renown / sizes[f.face.family] ** 0.5) ** 0.7
+        for f in fonts.files
+    ]
+    by_package = {package_name(name): name for name in fonts.families}
+    for effect in (screenshot, scan, photo, other_cut):
+        for file in rng.choices(fonts.files, odds, k=LINES_A_KIND):
+            family, path, place = file.face.family, file.path, ""
+            if effect is other_cut:
+                path = rng.choice(variable)
+                family = by_package[path.name.partition("-latin")[0]]
+                axes = [
+                    a for a in open_font(read_font(path, CACHE)).face.axis_infos if a.tag in AXES
+                ]
+                place = ",".join(f"'{a.tag}' {between(a.min_value, a.max_value):.0f}" for a in axes)
+            text = phrase(rng, rng.randint(2, 20), held_out=True)
+            yield Line(
+                effect.__name__, effect, family, path, f"font-variation-settings:{place}", text
+            )
 
 
-def draw_sheet(page, effect, first: int) -> list[dict]:
+def script_lines(files: list[FaceFile]) -> Iterator[Line]:
+    """Yield a plain line for each family and script, in one of its faces."""
+    done = set()
+    for file in rng.sample(files, len(files)):
+        face = Typeface.open(file, CACHE)
+        for script, texts in SENTENCES.items():
+            # A family's own language comes first, where its file is for several.
+            language = known_families()[file.face.family].language
+            fitting = [text for key, text in texts if script != "cjk" or language in (key, None)]
+            drawable = [text for text in fitting if face.drawable(text) == text]
+            if drawable and (file.face.family, script) not in done and not file.index:
+                done.add((file.face.family, script))
+                yield Line(script, other_cut, file.face.family, file.path, "", rng.choice(drawable))
+
+
+def draw_sheet(page, lines: list[Line], first: int) -> list[dict]:
     rows, parts = [], [f"<body style='margin:0;width:{CELL_WIDTH}px'>"]
-    for number in range(first, first + LINES_A_SHEET):
-        family, path, place = choose_font(effect.__name__)
+    for number, (kind, effect, family, path, place, text) in enumerate(lines, first):
         size, cell, style, svg = effect(number)
-        text = phrase(rng, rng.randint(2, 20), held_out=True)
         parts.append(f"""<style>@font-face{{font-family:f{number};src:url({path.resolve().as_uri()})}}</style>
             <svg style="position:absolute" height="0"><filter id="f{number}" x="0" y="0" width="1"
               height="1" color-interpolation-filters="sRGB">{svg}</filter></svg>
@@ -111,7 +186,7 @@ def draw_sheet(page, effect, first: int) -> list[dict]:
             <span style="font:{size}px/1.15 f{number};white-space:pre;{place};{style}"
               >{html.escape(text)}</span></div>""")
         sizes = {"size_px": round(size), "letters": sum(map(str.isalnum, text))}
-        rows.append({"file": f"{number:04}.png", "family": family, "kind": effect.__name__} | sizes)
+        rows.append({"file": f"{number:04}.png", "family": family, "kind": kind} | sizes)
     (sheet := output / "sheet.html").write_text("".join(parts), "utf-8")
     page.goto(sheet.resolve().as_uri())
     page.evaluate("document.fonts.ready")
@@ -129,10 +204,12 @@ def draw_sheet(page, effect, first: int) -> list[dict]:
     return rows
 
 
-fonts, output = scan_folder(Path(sys.argv[1]), CACHE), Path(sys.argv[3])
-weights = np.exp(0.7 * log_priors([file.face for file in fonts.files], fonts.families)).tolist()
-by_package = {package_name(name): name for name in fonts.families}
-variable = {p: open_font(read_font(p)).face.axis_infos for p in Path(sys.argv[2]).glob("*.woff2")}
+if sys.argv[1] == "--scripts":
+    lines = list(script_lines(read_face_list(Path(sys.argv[2]))))
+else:
+    variable = sorted(Path(sys.argv[2]).glob("*.woff2"))
+    lines = list(latin_lines(scan_folder(Path(sys.argv[1]), CACHE), variable))
+output = Path(sys.argv[3])
 (output / "images").mkdir(parents=True, exist_ok=True)
 labels: list[dict] = []
 with sync_playwright() as playwright:
@@ -142,9 +219,8 @@ with sync_playwright() as playwright:
         args=["--disable-background-networking", "--font-render-hinting=slight"],
     )
     page = browser.new_page(viewport={"width": CELL_WIDTH, "height": CELL_HEIGHT * LINES_A_SHEET})
-    for effect in (screenshot, scan, photo, other_cut):
-        for _ in range(LINES_A_KIND // LINES_A_SHEET):
-            labels += draw_sheet(page, effect, len(labels))
+    for first in range(0, len(lines), LINES_A_SHEET):
+        labels += draw_sheet(page, lines[first : first + LINES_A_SHEET], first)
 with (output / "labels.csv").open("w", encoding="utf-8", newline="") as file:
     writer = csv.DictWriter(file, labels[0])
     writer.writeheader()

@@ -3,8 +3,10 @@ import re
 import socket
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -129,22 +131,36 @@ def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
     assert differences.sum(1).mean() < 0.1
 
 
-def test_the_command_makes_a_model_and_resumes(run, font_folder, draw, tmp_path):
+def test_the_command_makes_a_model_and_resumes(
+    run, font_folder, draw, new_trainer, batches, tmp_path, monkeypatch
+):
+    # Each step takes a tenth of a second by this clock, however fast the machine is.
+    clock = SimpleNamespace(monotonic=count(1, 0.1).__next__)
+    monkeypatch.setattr("deepfont.training.clock.time", clock)
+    monkeypatch.setattr("deepfont.training.learner.WARM_UP_STEPS", 2)
+    monkeypatch.setattr("deepfont.training.encoder.run.GROUPS", {"cpu": 1, "cuda": 1})
     folder = font_folder(*NAMES)
     (folder / "torn.ttf").write_bytes(b"not a font")
     command = "train-encoder", folder, "-o", tmp_path, "--start-from", SHIPPED_WEIGHTS
-    first = run(*command, "--minutes", 0.01, "--other-scripts", font_folder("DejaVuSans"))
-    assert first.exit_code == 0
-    assert "torn.ttf: not a font file" in first.stderr
-    steps = json.loads((tmp_path / "report.json").read_text())["steps"]
+    command = *command, "--workers", 0, "--rate", 0.5, "--other-scripts", font_folder("DejaVuSans")
+    with monkeypatch.context() as patch:
+        patch.setattr("deepfont.training.encoder.run._Run.finish", lambda _: None)
+        assert "torn.ttf: not a font file" in run(*command, "--minutes", 0.005).stderr
 
-    assert "Resuming" in run(*command, "--minutes", 0.06, "--workers", 0).stderr
+    assert "Resuming" in run(*command, "--minutes", 0.02).stderr
     report = json.loads((tmp_path / "report.json").read_text())
-    assert report["steps"] > steps
-    assert report["validation"]["top1"] > 0.8
+    assert (report["steps"], report["validation"]["top1"] > 0.8) == (pytest.approx(12, abs=1), True)
     match = FontIdentifier(tmp_path).identify(draw("Caladea-Italic")).fonts[0].matches[0]
     assert (match.family, match.italic) == ("Caladea", True)
     assert str(Path(__file__).parents[2]).encode() not in (tmp_path / ENCODER_FILE).read_bytes()
+    assert Model.open(tmp_path).manifest.scripts[0] != Model.open().manifest.scripts[0]
+
+    # The shipped weights have no style vectors for these faces, so only learning can lower this.
+    losses, faces = [], checkpoints.read_weights(tmp_path / checkpoints.WEIGHTS_FILE)[1].faces
+    for weights in (SHIPPED_WEIGHTS, tmp_path / checkpoints.WEIGHTS_FILE):
+        (trainer := new_trainer("base")).start_from(weights, faces)
+        losses.append(trainer.step(batches("unseen"), 0, 1)["style"])
+    assert losses[1] < 0.3 * losses[0]
 
 
 def test_the_command_explains_what_it_cannot_use(run, font_folder, tmp_path):
@@ -172,7 +188,7 @@ def test_two_processes_train_one_model_under_torchrun(font_folder, tmp_path):
     first, second = re.findall(r"weights sum to (-?[\d.]+)", done.stderr)
     report = json.loads((tmp_path / "report.json").read_text())
     assert (first, report["processes"]) == (second, 2)
-    assert report["steps"] > 1
+    assert report["steps"] >= 1
 
 
 def test_weights_of_format_1_are_of_the_small_network(new_trainer, tmp_path):

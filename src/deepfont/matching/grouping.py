@@ -122,7 +122,7 @@ def _is_stray(pool: _Pool, limits: Thresholds) -> bool:
     if not pool.evidence.alphabet.spells:
         return pool.evidence.letters < FEWEST_CJK and pool.closeness() < limits.lone_letter
     letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
-    if pool.longest >= FEWEST_LETTERS or len(letters) > FEWEST_SHARED:
+    if (pool.longest >= FEWEST_LETTERS and len(letters) > 1) or len(letters) > FEWEST_SHARED:
         return False
     least = limits.in_catalog if len(letters) > 1 else limits.lone_letter
     return not letters or pool.closeness() < least

@@ -74,8 +74,7 @@ class SecondLook:
             # A plain fill is believed even if it only fits as well, since it has the right color.
             lead = -BETTER_INK if crop.painted is crop.ink else BETTER_INK
             least = self._merit(lines[number]) + lead * (lines[number] is before)
-            whole = sum(r.run.length for r in runs) > WHOLE * sum(r.run.length for r in before)
-            if whole and self._merit(runs) > least:
+            if _keeps(before, runs) and self._merit(runs) > least:
                 lines[number] = runs
 
     def _other_crops(self, line: Reading, fit: float) -> Iterator[Crop]:
@@ -98,3 +97,10 @@ class SecondLook:
         if not run.can_be_named:
             return self.matcher.thresholds().ill_fitted
         return ranking.closeness - 0.2 / (run.evidence.letters + 1)
+
+
+def _keeps(before: list[Ranked], after: list[Ranked]) -> bool:
+    """Tell whether a new reading has all of a line. It may lack a border that passed for an I."""
+    lengths = [sum(run.length for run, _ in runs) for runs in (before, after)]
+    letters = [sum(run.evidence.letters for run, _ in runs) for runs in (before, after)]
+    return lengths[1] > WHOLE * lengths[0] or letters[1] > letters[0] - 2
