@@ -73,7 +73,7 @@ def open_catalog(path: Path, model: Model) -> Catalog:
 
     logging.getLogger("deepfont").warning(
         "Another encoder made the catalog, so its faces are being described again. "
-        "To do that once for all, run: deepfont index -o CATALOG"
+        "To save the result, run: deepfont index -o CATALOG"
     )
     return described_again(catalog, sources, model)
 

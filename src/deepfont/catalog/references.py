@@ -1,4 +1,4 @@
-"""Sheets of words in fonts that we have no files of. docs/training.md describes their folder."""
+"""Sheets of words in fonts that we have no files of. docs/formats.md describes their folder."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A list of faces that are stored anywhere, as docs/training.md describes it."""
+"""A list of faces that are stored anywhere, as docs/formats.md describes it."""
 
 import json
 from collections.abc import Iterable

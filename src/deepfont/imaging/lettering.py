@@ -24,16 +24,18 @@ def fills(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
     """Yield each flat color alone, if that leaves out an outline or a shadow that `ink` has."""
     colors = pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3)
     for color in _flat_colors(colors):
-        distance = cv2.transform(cv2.absdiff(colors, np.append(color, 0)), np.full((1, 3), 1 / 3))
-        solid = (distance < SAME_COLOR / 3).view(np.uint8)
+        solid = cv2.inRange(colors, color - SAME_COLOR / 2, color + SAME_COLOR / 2)
         if ground_level(solid):
             continue
         inked, with_edge = _inked(ink), cv2.dilate(solid, AROUND)
         if np.count_nonzero(inked > with_edge) > LEAST_DECORATION * np.count_nonzero(inked):
             # A pixel at the fill's edge is part of the way to its neighbor that is most unlike it.
+            distance = cv2.transform(
+                cv2.absdiff(colors, np.append(color, 0)), np.full((1, 3), 1 / 3)
+            )
             furthest = np.maximum(cv2.dilate(distance, AROUND), SAME_COLOR)
             coverage = cv2.bitwise_not(cv2.divide(distance, furthest, scale=255))
-            yield np.maximum(255 * solid, cv2.multiply(with_edge, coverage))
+            yield cv2.max(solid, cv2.min(with_edge, coverage))
 
 
 def _flat_colors(colors: Pixels) -> Iterator[Floats]:

@@ -20,7 +20,9 @@ def read_page(detect: Detect, read: Read, pixels: Pixels, region: Box) -> list[R
     lines = _find_and_read(detect, read, pixels, region)
     if len(lines) < 2:
         return lines
-    outlines = [line.corners(line.words[0], line.words[-1]) for line in lines]
+    outlines = [
+        [line.crop.frame.point(*corner) for corner in line.frame.corners()] for line in lines
+    ]
     order = reading_order(outlines, lines[0].angle)
     return [replace(lines[number], row=row) for row, number in enumerate(order)]
 

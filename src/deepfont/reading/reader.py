@@ -50,19 +50,21 @@ class Reader:
     def _lines(self, crops: dict[int, Crop], *, sure_of_ink: bool) -> _Lines:
         found: _Lines = {}
         for attempt in range(2):  # If a crop's main band is no text, all of its ink is tried.
-            lines = self._read(
-                {
-                    number: (crop, crop.ink, Frame.around(crop.boxes[attempt]))
-                    for number, crop in crops.items()
-                    if number not in found and attempt < len(crop.boxes)
-                }
-            )
+            looks = {
+                number: (crop, crop.ink, Frame.around(crop.boxes[attempt]))
+                for number, crop in crops.items()
+                if number not in found and attempt < len(crop.boxes)
+            }
+            if not (lines := self._read(looks)):
+                break
             lines = self._well_framed(self._upright(lines if sure_of_ink else self._bright(lines)))
             lines = self._unstruck(self._with_room_above(lines))
             found |= {n: without_bullet(line) for n, line in lines.items() if line.columns.has_text}
         return found
 
     def _read(self, looks: dict[int, _Look]) -> _Lines:
+        if not looks:
+            return {}
         cuts = [frame.cut(ink, ground_level(ink)) for _, ink, frame in looks.values()]
         described = zip(looks.items(), read_columns(self.model, cuts), strict=True)
         return {number: Reading(*look, columns) for (number, look), columns in described}
