@@ -178,7 +178,7 @@ def draw_sheet(page, lines: list[Line], first: int) -> list[dict]:
     rows, parts = [], [f"<body style='margin:0;width:{CELL_WIDTH}px'>"]
     for number, (kind, effect, family, path, place, text) in enumerate(lines, first):
         size, cell, style, svg = effect(number)
-        parts.append(f"""<style>@font-face{{font-family:f{number};src:url({path.resolve().as_uri()})}}</style>
+        parts.append(f"""<style>@font-face{{font-family:f{number};src:url("{path.resolve().as_uri()}")}}</style>
             <svg style="position:absolute" height="0"><filter id="f{number}" x="0" y="0" width="1"
               height="1" color-interpolation-filters="sRGB">{svg}</filter></svg>
             <div style="height:{CELL_HEIGHT}px;display:grid;place-items:center;overflow:hidden;
@@ -201,7 +201,9 @@ def draw_sheet(page, lines: list[Line], first: int) -> list[dict]:
             crop = Image.open(lossy)
         crop.save(output / "images" / row["file"])
     sheet.unlink()
-    return rows
+    # Chromium refuses a few font files, and draws their lines in another font.
+    states = dict(page.evaluate("[...document.fonts].map(font => [font.family, font.status])"))
+    return [row for number, row in enumerate(rows, first) if states[f"f{number}"] == "loaded"]
 
 
 if sys.argv[1] == "--scripts":

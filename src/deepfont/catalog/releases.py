@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from deepfont.catalog.references import Reference, ReferenceLine
 from deepfont.catalog.specimens import Description, Specimen, describe, look_at, unit
-from deepfont.catalog.wear import hinted, thickened, x_height
+from deepfont.catalog.wear import faked_bold, hinted, thickened, x_height
 from deepfont.fonts.faces import Family
 from deepfont.imaging.pixels import Floats
 from deepfont.model.alphabet import CJK, LATIN
@@ -42,7 +42,7 @@ def describe_worn(
     """Describe a face as it is often met: in heavy print, on screens, or in a faked bold."""
     latin, cjk = ([ln for ln in sheet.lines if ln.script == s] for s in (LATIN.script, CJK.script))
     latin = sorted(latin, key=lambda line: -len({*line.specimen.text}))[:WORN_LINES]
-    kinds = [list(map(thickened, cjk))] if cjk and not has_bold else []
+    kinds = [list(map(faked_bold, cjk))] if cjk and not has_bold else []
     if latin and family.renown > WELL_KNOWN and sheet.face.style in ("Regular", "Bold"):
         kinds.append(list(map(thickened, latin)))
         for smooth in (True, False) if family.popularity else ():

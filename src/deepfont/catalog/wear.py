@@ -4,19 +4,28 @@ import cv2
 import numpy as np
 
 from deepfont.catalog.references import ReferenceLine
-from deepfont.imaging.pixels import Gray
+from deepfont.imaging.pixels import Gray, resize
 
 SPREAD, SPREAD_LEVEL = 0.027, 62  # Ink spreads by a blur of this many ems, cut off at this level.
+STROKE = 0.032  # A faked bold is outlined with a pen of this many ems.
 X_HEIGHTS = 0.37, 0.63  # A text face's x-height lies between these shares of its em.
-FINE = 4  # A small line is first drawn this many times as large.
+FINE = 4  # A line is first drawn this many times as large.
 SUBPIXELS = np.array([[0.12, 0.76, 0.12]], np.float32)
 
 
 def thickened(line: ReferenceLine) -> ReferenceLine:
-    """Return a line as heavy print has it, or a word processor that fakes a bold face."""
+    """Return a line as heavy print has it, with thicker stems and rounded corners."""
     soft = cv2.GaussianBlur(line.specimen.pixels, (0, 0), SPREAD * line.specimen.em)
     pixels = cv2.addWeighted(soft, 8, soft, 0, 128 - 8 * SPREAD_LEVEL)
     return line._replace(specimen=line.specimen._replace(pixels=pixels))
+
+
+def faked_bold(line: ReferenceLine) -> ReferenceLine:
+    """Return a line as a word processor outlines it, for want of a bold face."""
+    pixels, em = line.specimen.pixels, line.specimen.em
+    pen = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(FINE * STROKE * em) | 1,) * 2)
+    fine = cv2.dilate(resize(pixels, FINE * len(pixels), FINE * pixels.shape[1]), pen)
+    return line._replace(specimen=line.specimen._replace(pixels=resize(fine, *pixels.shape)))
 
 
 def hinted(line: ReferenceLine, em: int, x_height: float, *, smooth: bool) -> ReferenceLine:

@@ -116,9 +116,9 @@ class Designs:
         ]
         for number in first + np.argsort(-resemblance).tolist():
             name = self.faces[number].family
-            if len(found) == top or resemblance[number] <= 0:
+            if len(found) == top:
                 break
-            if name not in used and name in self._members:
+            if name not in used and name in self._members and resemblance[number] > 0:
                 best = self._best_known(name, resemblance, used, capitals=False)
                 twins = self._twins(self.faces[best].family, capitals=False)
                 used |= {name, self.faces[best].family, *twins}

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.catalog.blocks import STEPS
+from deepfont.catalog.specimens import unit
 from deepfont.catalog.store import Catalog
 from deepfont.imaging.pixels import Floats
 from deepfont.model.alphabet import Alphabet
@@ -96,6 +97,8 @@ class Search:
         block, both = self.block, np.stack([letters, self._alphabet.other_case[letters]])
         rows = both[..., None] * len(block.faces) + columns
         theirs = block.glyphs.reshape(-1, query.shape[1]).take(rows, axis=0).astype(np.float32)
+        if not self._alphabet.spells:  # With so few letters, rounding would not average out.
+            theirs = unit(theirs) * STEPS
         own, other = (theirs @ (query[..., None] / STEPS))[..., 0]
         gains = np.maximum(own, other - OTHER_CASE_COST * lengths[:, None])
         total, guessed = lengths.sum() + 1e-6, block.guessed.take(rows[0])

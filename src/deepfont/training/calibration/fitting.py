@@ -87,6 +87,8 @@ def fit_thresholds(trials: Sequence[Trial]) -> Thresholds:
 def fit_calibration(trials: Sequence[Trial], matcher: Matcher, script: str) -> Calibration:
     """Fit how sharply distances decide among the faces, and then whether any face is right."""
     usual, priors = DEFAULT_TUNING.calibration, matcher.priors(script)
+    spread = matcher.thresholds(script).spread / DEFAULT_TUNING.thresholds.spread
+    usual = replace(usual, noise=round(usual.noise * spread, 4))
     usual_sharpness = usual.scale * USUAL_STRENGTH**usual.strength_power
 
     def scaled(factor: float, power: float) -> Calibration:

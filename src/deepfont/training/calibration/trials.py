@@ -17,7 +17,9 @@ from deepfont.pipeline.stages import Pipeline
 from deepfont.reading.evidence import Evidence
 from deepfont.training.calibration.lines import Line
 
-UNKNOWN_SHARE = 0.25  # This share of the lines is taken to be in a font that no catalog has.
+# This share of the lines is taken to be in a font that no catalog has. Such fonts are little known,
+# so the share falls for a family with more renown than RARE.
+UNKNOWN_SHARE, RARE = 0.25, 250
 LOOKALIKE_SHARE = 0.1  # How often a user's catalog that lacks the font has its nearest lookalike.
 
 
@@ -72,7 +74,8 @@ def make_cases(
         if len(wrong) < (size or 1):
             continue
         others = np.where(trial.right, ABSENT, trial.scores.similarity).astype(np.float32)
-        if not (known := rng.random() > UNKNOWN_SHARE):
+        renown = matcher.families[matcher.faces[trial.face].family].renown
+        if not (known := rng.random() > UNKNOWN_SHARE * min(1, RARE / renown)):
             trial = trial._replace(scores=trial.scores._replace(similarity=others))
         own, odds = None, priors
         if size:
