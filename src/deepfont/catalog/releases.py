@@ -19,7 +19,7 @@ SAME_RELEASE = 0.945  # Documents that are less alike than this have different r
 SPOILED = 0.7  # A word that is less like the rest than this is smeared, or in another font.
 FEWEST_SHARED = 3  # Two sets of words are compared only if they have this many letters in common.
 FEWEST_LETTERS = 16  # A further release needs this many different letters to be kept.
-WELL_KNOWN = 170  # About fifty commercial families have more renown than this.
+WELL_KNOWN = 105  # About sixty commercial families have more renown than this.
 WORN_LINES, SCREEN_SIZES = 10, (11, 12, 13, 15)
 BORROWED_LINES = 4  # This many Latin lines speak for a script that a sheet does not show.
 

@@ -10,7 +10,7 @@ POINTS_AN_INCH = 72
 PROPRIETARY = "proprietary"  # This is the license of a commercial family.
 POPULARITY_FLOOR = 300  # Fewer downloads a month than this say nothing about use.
 POPULARITY_POWER = 0.5  # Pictures come from a wider range of fonts than downloads do.
-SOURCE_ODDS = 14  # With this, print makes up two fifths of all families' renown.
+SOURCE_ODDS = 8  # With this, print makes up about a quarter of all families' renown.
 FONT_SUFFIXES = frozenset({".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"})
 Axes = tuple[tuple[str, float], ...]
 """A place in a variable font, by the tags of its axes."""

@@ -19,7 +19,7 @@ from deepfont.training.calibration.lines import Line
 
 # This share of the lines is taken to be in a font that no catalog has. Such fonts are little known,
 # so the share falls for a family with more renown than RARE.
-UNKNOWN_SHARE, RARE = 0.25, 250
+UNKNOWN_SHARE, RARE = 0.25, 190
 LOOKALIKE_SHARE = 0.1  # How often a user's catalog that lacks the font has its nearest lookalike.
 
 
