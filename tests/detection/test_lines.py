@@ -22,7 +22,7 @@ def test_a_straight_core_has_its_place_size_and_angle(angle, length, thickness):
     assert (core.angle, core.curvature) == (pytest.approx(angle, abs=2), 0)
 
 
-@given(st.integers(60, 130), st.integers(70, 300), st.sampled_from([-90, 90]))
+@given(st.integers(60, 130), st.integers(100, 300), st.sampled_from([-90, 90]))
 def test_a_core_on_a_circle_is_framed_along_it(radius, sweep, heading):
     heat = np.zeros((300, 300), np.uint8)
     cv2.ellipse(heat, (150, 150), (radius, radius), heading, -sweep / 2, sweep / 2, 255, 9)

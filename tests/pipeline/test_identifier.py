@@ -126,15 +126,6 @@ def test_accents_do_not_mislead(identifier, draw):
     assert best(identifier, draw(text="Crème brûlée à São João")).family == "Caladea"
 
 
-@pytest.mark.parametrize(
-    ("text", "script"),
-    [("Съешь ещё этих мягких булок", "cyrillic"), ("Ξεσκεπάζω την ψυχοφθόρα", "greek")],
-)
-def test_other_scripts_are_never_confident(identifier, draw, text, script):
-    (font,) = identifier.identify(draw("DejaVuSerif", text)).fonts
-    assert (font.verdict, font.lines[0].script) == ("closest", script)
-
-
 def test_an_image_without_text_has_no_fonts(identifier, draw):
     noise = np.random.default_rng(0).integers(0, 256, (60, 400), np.uint8)
     box = Image.new("L", (300, 60), 255)

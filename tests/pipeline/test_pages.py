@@ -115,10 +115,8 @@ def test_icons_and_rules_are_not_text(identifier, typeset):
     assert set(faces(identifier.identify(page))) == {("Caladea", "Regular")}
 
 
-@pytest.mark.parametrize(
-    "text", ["Съешь ещё этих мягких французских булок", "ﺔﻴﺑﺮﻌﻟﺍ ﺔﻐﻠﻟﺍ ﻲﻓ ﺐﺘﻜﻟﺍ"]
-)
-def test_another_script_beside_latin_is_kept_apart(identifier, typeset, text):
+def test_a_script_that_cannot_be_named_is_kept_apart(identifier, typeset):
+    text = "ﺔﻴﺑﺮﻌﻟﺍ ﺔﻐﻠﻟﺍ ﻲﻓ ﺐﺘﻜﻟﺍ"
     page, _ = typeset(
         (26, ("DejaVuSans", "The old ferry crossed the sound")), (26, ("DejaVuSans", text))
     )

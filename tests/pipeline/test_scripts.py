@@ -34,7 +34,7 @@ def test_latin_and_cjk_in_one_line_each_get_their_font(identifier, typeset):
 
 
 def test_one_face_is_one_font_in_both_its_scripts(identifier, typeset):
-    lines = [(30, ("DejaVuSerif", text)) for text in ("The old ferry crosses", TEXTS["cyrillic"])]
+    lines = [(40, ("DejaVuSerif", text)) for text in ("The old ferry crosses", TEXTS["cyrillic"])]
     (font,) = identifier.identify(typeset(*lines)[0]).fonts
     assert [run.script for run in font.lines] == ["latin", "cyrillic"]
 

@@ -56,7 +56,7 @@ class Catalog:
             faces,
             {face.family: families[face.family] for face in faces},
             {script: Block.of(described) for script, described in by_script.items()},
-            model.second_encoder.fingerprint if len(by_script) > 1 else None,
+            model.second_fingerprint if len(by_script) > 1 else None,
         )
 
     @property
@@ -68,7 +68,7 @@ class Catalog:
         """Tell whether a model's encoders made these descriptors."""
         return self.encoder == model.encoder.fingerprint and (
             not (self.second_encoder and model.other_alphabets)
-            or self.second_encoder == model.second_encoder.fingerprint
+            or self.second_encoder == model.second_fingerprint
         )
 
     def __add__(self, other: "Catalog") -> "Catalog":

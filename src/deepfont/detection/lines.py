@@ -1,9 +1,9 @@
 """Finding the lines in a page: all of it at full size, then smaller copies for huge letters."""
 
 import math
-from collections.abc import Iterator
 
 import cv2
+import numpy as np
 
 from deepfont.detection.cores import Core, find_cores
 from deepfont.detection.detector import heat_map
@@ -16,26 +16,47 @@ SMALLEST_COPY = 16  # No copy has fewer pixels on its shorter side.
 THINNEST_LARGE_CORE = 6  # Pixels of a copy. The copy before it has found any thinner line.
 # How far a line reaches beyond its core, in thicknesses of the core.
 REACH_ACROSS, REACH_ALONG = 1.0, 1.0
+ONE_LETTER, REACH_OF_A_LETTER = 1.5, 0.35  # A drop cap must not take in the lines beside it.
+SIDEWAYS = 30  # A page whose lines are within this many degrees of plumb is looked at turned.
 STUBBY = 2.5  # A core that is shorter than this many thicknesses does not show its angle.
 LEVEL_ENOUGH = 0.7  # A core may rise by this share of its thickness and still be cut level.
 
 
 def find_lines(pixels: Pixels) -> list[Frame]:
     """Frame each line of text loosely, the longest first. A frame may be upside down."""
-    cores: list[Core] = []
-    for look, copy in enumerate(_copies(pixels)):
-        scales = pixels.shape[1] / copy.shape[1], len(pixels) / len(copy)
-        found = [core.scaled(*scales) for core in find_cores(heat_map(copy))]
-        if not look:
-            cores = found
-            continue
-        thinnest = THINNEST_LARGE_CORE * len(pixels) / len(copy)
-        for core in found:
-            if core.thickness >= thinnest:
-                cores = _with_large_line(cores, core)
-    cores.sort(key=lambda core: -core.length / core.thickness)
+    cores = _cores_of_all_sizes(pixels)
+    if abs(_usual_angle(cores) - 90) < SIDEWAYS:  # The detector parts level lines more surely.
+        turned = _cores_of_all_sizes(cv2.rotate(pixels, cv2.ROTATE_90_CLOCKWISE))
+        cores = [
+            core._replace(
+                middle=(core.middle[1], len(pixels) - core.middle[0]), angle=core.angle + 90
+            )
+            for core in turned
+        ]
     usual = _usual_angle(cores)
     return [_frame(core, usual) for core in cores]
+
+
+def _cores_of_all_sizes(pixels: Pixels) -> list[Core]:
+    """Return the cores in a page and in ever smaller copies of it, the most slender first."""
+    copy = pixels
+    if len(pixels) * pixels.shape[1] > LARGE_PAGE:
+        copy = cv2.resize(pixels, None, fx=LARGE_PAGE_SCALE, fy=LARGE_PAGE_SCALE)
+    cores = found = _cores_in(copy, pixels.shape)
+    while min(copy.shape[:2]) >= REDUCTION * SMALLEST_COPY:
+        copy = cv2.resize(
+            copy, None, fx=1 / REDUCTION, fy=1 / REDUCTION, interpolation=cv2.INTER_AREA
+        )
+        scale = len(pixels) / len(copy)
+        _erase(copy, [core.scaled(1 / scale, 1 / scale) for core in found])
+        found = [
+            core
+            for core in _cores_in(copy, pixels.shape)
+            if core.thickness >= THINNEST_LARGE_CORE * scale
+        ]
+        for core in found:
+            cores = _with_large_line(cores, core)
+    return sorted(cores, key=lambda core: -core.length / core.thickness)
 
 
 def _with_large_line(cores: list[Core], large: Core) -> list[Core]:
@@ -56,15 +77,24 @@ def _with_large_line(cores: list[Core], large: Core) -> list[Core]:
     return [core for core in cores if core not in within or core in small_print] + [large]
 
 
-def _copies(pixels: Pixels) -> Iterator[Pixels]:
-    """Yield the page at the size that shows its smallest text, and then ever smaller."""
-    if len(pixels) * pixels.shape[1] > LARGE_PAGE:
-        pixels = cv2.resize(pixels, None, fx=LARGE_PAGE_SCALE, fy=LARGE_PAGE_SCALE)
-    yield pixels
-    while min(pixels.shape[:2]) >= REDUCTION * SMALLEST_COPY:
-        scale = 1 / REDUCTION
-        pixels = cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        yield pixels
+def _cores_in(copy: Pixels, shape: tuple[int, ...]) -> list[Core]:
+    """Find the cores in a copy of a page, in pixels of the page itself, which has some `shape`."""
+    scales = shape[1] / copy.shape[1], shape[0] / len(copy)
+    return [core.scaled(*scales) for core in find_cores(heat_map(copy))]
+
+
+def _erase(copy: Pixels, cores: list[Core]) -> None:
+    """Paint over the small lines that are known, so that a large letter among them stands alone."""
+    lines = [
+        c for c in cores if c.clear and not c.curvature and c.length > 2 * STUBBY * c.thickness
+    ]
+    if not (lines := [core for core in lines if core.thickness < THINNEST_LARGE_CORE]):
+        return
+    frames = [Frame.centered(c.middle, c.length + 2, 2.2 * c.thickness + 1, c.angle) for c in lines]
+    outlines = np.rint([frame.corners() for frame in frames]).astype(np.int32)
+    xs, ys = outlines.clip(0, np.subtract(copy.shape[1::-1], 1)).transpose(2, 0, 1)
+    for outline, ground in zip(outlines, np.median(copy[ys, xs], axis=1).tolist(), strict=True):
+        cv2.fillConvexPoly(copy, outline, ground)
 
 
 def _usual_angle(cores: list[Core]) -> float:
@@ -85,5 +115,6 @@ def _frame(core: Core, usual: float) -> Frame:
         if length * abs(math.sin(math.radians(angle - plain))) < LEVEL_ENOUGH * thickness:
             angle = plain
             break
-    width, height = length + 2 * REACH_ALONG * thickness, (1 + 2 * REACH_ACROSS) * thickness
+    reach = REACH_ALONG if length > ONE_LETTER * thickness else REACH_OF_A_LETTER
+    width, height = length + 2 * reach * thickness, (1 + 2 * REACH_ACROSS) * thickness
     return Frame.centered(middle, width, height, angle)

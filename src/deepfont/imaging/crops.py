@@ -14,7 +14,8 @@ FAINTEST_EDGE = 4  # A step of fewer gray levels is dither, or the banding of a 
 EDGE_SHARE = 0.22  # A step between pixels is a stroke's if it is this share of the strongest step.
 OTHER_EDGE_SHARE = 0.12  # Other lines in the picture may be paler, so less counts for them.
 DOT_REACH = 0.6  # Dots and accents are bands of their own, within this share of a line's height.
-DOTS = 0.4  # They have under this share of the edges in a row of letters. A small line has more.
+DOTS = 0.55  # They have under this share of the edges in a row of letters. A small line has more.
+LARGE_LETTER = 2.5  # A band in the middle that is this many times as high as another is the line.
 SHORTEST_LINE = 5  # pixels
 FEWEST_EDGES = 10  # A row of text has this many pixels of edge. The sides of a border have fewer.
 # A band that the picture's edge cuts is a sliver, unless it has this share of the line's height.
@@ -80,6 +81,9 @@ class Crop:
         if not (bands := stretches(counts > 0)):
             return []
         top, bottom = max(bands, key=lambda band: counts[band[0] : band[1]].sum())
+        for a, b in bands:  # One large letter, such as a drop cap, has fewer strokes than a line.
+            if a < len(counts) / 2 < b and b - a > LARGE_LETTER * (bottom - top):
+                top, bottom = a, b
         reach = max(0, top - DOT_REACH * (bottom - top))
         most = counts[top:bottom].max()
         above = (

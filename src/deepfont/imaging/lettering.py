@@ -82,6 +82,11 @@ def on_any_ground(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
         )
         if np.ptp(ground.mean(0)) > UNEVEN * (lifted := bright - ground).max():
             yield lifted
+    yield from on_colors(pixels)
+
+
+def on_colors(pixels: Pixels) -> Iterator[Gray]:
+    """If the ground may have several hues, yield how white and how black each pixel is."""
     if pixels.ndim == 3:
         sample = pixels[::3, ::3].reshape(-1, 3).astype(np.float32)
         sample -= sample.mean(0)

@@ -13,6 +13,7 @@ from deepfont.results import Verdict
 CROWD = 25  # The face of this rank is surely wrong, so it shows how near wrong faces come.
 FAR = 0.4  # In a small catalog, such a face is taken to be this far behind the best one.
 MIN_DISTANCE = 0.007  # The calibration was fitted only above this distance, so we clamp to it.
+MAX_STRENGTH = 450  # It was fitted on single lines, which are seldom stronger than this.
 CONFIDENT, LIKELY = 0.92, 0.5
 
 
@@ -46,7 +47,8 @@ def known_features(scores: Scores, evidence: Evidence, prior: float, unseen: flo
         math.log(max(1 - value, MIN_DISTANCE) / 0.05)
         for value in (near[0], near[-1] if len(near) == CROWD else near[0] - FAR)
     )
-    letters, clarity = math.log(scores.strength / 300), math.log(evidence.sharpness / 50)
+    letters = math.log(min(scores.strength, MAX_STRENGTH) / 300)
+    clarity = math.log(evidence.sharpness / 50)
     plain = [1, gap, crowd, letters, clarity, prior + 7]
     crossed = [gap * feature for feature in plain[1:]]
     return [*plain, *crossed, (prior + 7) ** 2, max(prior + 4, 0), unseen]

@@ -15,7 +15,9 @@ FAMILIAR_ODDS = 6.0  # The log odds for a face that is already on the page, agai
 # then count in full, and a rare face that happens to fit a few letters does not.
 STRANGER_ODDS = 4.0
 FEWEST_LETTERS = 2.5  # Fewer, if they are like nothing else on the page, are marks or icons.
-FEWEST_CJK = 1.5
+SHAPES = frozenset("Oo0QDIil1nwm")  # Rings, bars and blots are read as these.
+FEWEST_CJK, SURELY_CJK = 1.5, 8  # Between these numbers of characters, a run must fit some face.
+MURKY = 0.5  # Letters that are read less surely than this, on average, are a texture.
 SHORTEST_FOREIGN = 1.7  # In heights of the line. Even two CJK characters are longer than this.
 
 
@@ -120,9 +122,13 @@ def _is_stray(pool: _Pool, limits: Thresholds) -> bool:
     if not pool.runs[0].can_be_named:
         return all(run.length < SHORTEST_FOREIGN * run.line.frame.height for run in pool.runs)
     if not pool.evidence.alphabet.spells:
-        return pool.evidence.letters < FEWEST_CJK and pool.closeness() < limits.lone_letter
+        least = limits.lone_letter if pool.evidence.letters < FEWEST_CJK else limits.ill_fitted
+        return pool.longest < SURELY_CJK and pool.closeness() < least
+    # Clarity counts one letter more than there are, which we take back.
+    sure = sum(run.columns.clarity * (run.evidence.letters + 1) for run in pool.runs)
+    if sure < MURKY * pool.evidence.letters:
+        return True
     letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
     if (pool.longest >= FEWEST_LETTERS and len(letters) > 1) or len(letters) > FEWEST_SHARED:
         return False
-    least = limits.in_catalog if len(letters) > 1 else limits.lone_letter
-    return not letters or pool.closeness() < least
+    return letters <= SHAPES or pool.closeness() < limits.in_catalog

@@ -14,14 +14,24 @@ FORMAT_VERSION = 1
 OUTPUTS = ["characters", "glyphs", "style", "geometry", "scripts", "flips"]
 
 
+def read_network(path: Path) -> bytes:
+    """Return the bytes of a model's file."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise ModelError(f"{path}: {str(error.strerror).lower()}") from error
+
+
+def fingerprint(network: bytes) -> str:
+    """Return the short name by which a catalog knows the encoder that made it."""
+    return f"{zlib.crc32(network):08x}"
+
+
 class Encoder:
     """Describes the columns of line crops. It is safe to share between threads."""
 
     def __init__(self, path: Path) -> None:
-        try:
-            model = path.read_bytes()
-        except OSError as error:
-            raise ModelError(f"{path}: {str(error.strerror).lower()}") from error
+        model = read_network(path)
         try:
             self._session = open_session(model)
             version = int(self._session.get_modelmeta().custom_metadata_map[FORMAT_KEY])
@@ -31,7 +41,7 @@ class Encoder:
         self.height: int = self._session.get_inputs()[0].shape[2]
         self.dimensions: list[int] = [port.shape[2] for port in self._session.get_outputs()[1:3]]
         """The lengths of a glyph descriptor and of a style descriptor."""
-        self.fingerprint = f"{zlib.crc32(model):08x}"
+        self.fingerprint = fingerprint(model)
         """Descriptors can be compared only if encoders with the same fingerprint made them."""
 
     def __call__(self, crops: Sequence[Gray]) -> list[tuple[Gray, list[Floats]]]:

@@ -10,7 +10,7 @@ from deepfont.errors import ModelError
 from deepfont.files import DATA
 from deepfont.model.alphabet import Alphabet, class_numbers
 from deepfont.model.defaults import DEFAULT_MANIFEST
-from deepfont.model.encoder import Encoder
+from deepfont.model.encoder import Encoder, fingerprint, read_network
 from deepfont.model.manifest import MANIFEST_FILE, Manifest, Tuning
 
 ENCODER_FILE = "encoder.onnx"
@@ -62,6 +62,11 @@ class Model:
     def second_encoder(self) -> Encoder:
         """The encoder for the other alphabets."""
         return Encoder(self.folder / SCRIPTS_FILE)
+
+    @cached_property
+    def second_fingerprint(self) -> str:
+        """The second encoder's fingerprint, which is had without starting it."""
+        return fingerprint(read_network(self.folder / SCRIPTS_FILE))
 
     @cached_property
     def other_classes(self) -> dict[str, list[int]]:

@@ -18,7 +18,7 @@ from deepfont.reading.views import other_views
 FEW_LINES, ODD = 8, 0.08
 FEWEST_LETTERS = 4  # On such a page, a shorter line is not worth it.
 SMALLEST_LETTERING = 26  # Outlines and shadows are sought in text of this many pixels to the em.
-HOLLOW_CLARITY = 0.86  # Hollow letters are never read more clearly than this.
+HOLLOW_CLARITY = 0.86  # Hollow letters that resemble a face are read less clearly than this.
 BETTER_INK = 0.02  # Another ink must raise the similarity by this much to be believed.
 WHOLE = 0.85  # It must keep this share of the length, so that no word in another color is lost.
 CLARITY_WEIGHT = 0.35  # Some odd face resembles any wrong ink, but its letters are hard to read.
@@ -83,10 +83,8 @@ class SecondLook:
         pixels, frame, limits = line.crop.pixels, line.crop.frame, self.matcher.thresholds()
         if line.em >= SMALLEST_LETTERING and fit < limits.well_fitted + BETTER_INK:
             yield from (Crop(pixels, ink, frame, painted=ink) for ink in fills(pixels, line.ink))
-            if (
-                line.columns.clarity < HOLLOW_CLARITY
-                and (solid := filled(line.ink, line.em)) is not None
-            ):
+            odd = line.columns.clarity < HOLLOW_CLARITY or fit < limits.ill_fitted
+            if odd and (solid := filled(line.ink, line.em)) is not None:
                 yield Crop(pixels, solid, frame, painted=line.crop.ink)
         if fit < limits.ill_fitted:
             yield from (Crop(pixels, ink, frame) for ink in on_any_ground(pixels, line.ink))

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 from deepfont.detection.crops import Detect, detected_frames, line_crop, lone_crop
 from deepfont.detection.order import reading_order
+from deepfont.imaging.crops import Crop
 from deepfont.imaging.frames import Box, Frame
+from deepfont.imaging.lettering import on_colors
 from deepfont.imaging.pixels import Pixels
 from deepfont.reading.reader import Read
 from deepfont.reading.runs import Reading
@@ -42,6 +44,9 @@ def _find_and_read(detect: Detect, read: Read, pixels: Pixels, region: Box) -> l
         return lines
     if crop and not crop.has_one_band:  # Letters that fill a picture can be too large to detect.
         (lone,) = read([crop])
+        if frames and not lone:  # The detector sees text, so the ground may have several colors.
+            others = [Crop(crop.pixels, ink, crop.frame) for ink in on_colors(crop.pixels)]
+            lone = next(filter(None, read(others)), None)
         lone = lone if lone and lone.frame.height > crop.frame.height / 3 else None
     return [lone] if lone and (frames or _is_legible(lone)) else []
 
