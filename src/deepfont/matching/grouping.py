@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from deepfont.matching.matcher import Matcher, Ranked, Ranking
-from deepfont.model.manifest import Thresholds
 from deepfont.reading.runs import Run
 
 FEWEST_SHARED = 3  # Two runs are compared only if they have this many letters in common.
@@ -15,9 +14,9 @@ FAMILIAR_ODDS = 6.0  # The log odds for a face that is already on the page, agai
 # then count in full, and a rare face that happens to fit a few letters does not.
 STRANGER_ODDS = 4.0
 FEWEST_LETTERS = 2.5  # Fewer, if they are like nothing else on the page, are marks or icons.
-SHAPES = frozenset("Oo0QDIil1nwm")  # Rings, bars and blots are read as these.
+SHAPES = frozenset("OoQDIilnwm")  # Rings, bars and blots are read as these.
 FEWEST_CJK, SURELY_CJK = 1.5, 8  # Between these numbers of characters, a run must fit some face.
-MURKY = 0.5  # Letters that are read less surely than this, on average, are a texture.
+MURKY = 0.45  # Letters that are read less surely than this, on average, are a texture.
 SHORTEST_FOREIGN = 1.7  # In heights of the line. Even two CJK characters are longer than this.
 
 
@@ -76,11 +75,11 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
     for _ in range(2):  # Groups that began with different letters meet in the second round.
         waiting, pools = sorted(pools, key=lambda pool: -pool.evidence.letters), []
         for pool in waiting:
-            if home := _home(pool, [p for p in pools if p.script == pool.script], pool.limits):
+            if home := _home(pool, [p for p in pools if p.script == pool.script]):
                 home.take(pool)
             else:
                 pools.append(pool)
-    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool, pool.limits)]
+    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool)]
     # A few odd letters within a line, such as figures in another style, stay with their line.
     lines = {run.line: pool for pool in kept[::-1] for run in pool.runs}
     for run in (run for pool in pools if pool not in kept for run in pool.runs):
@@ -92,15 +91,15 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
     ]
 
 
-def _home(run: _Pool, pools: list[_Pool], limits: Thresholds) -> _Pool | None:
-    if not pools or not run.runs[0].can_be_named:  # Faces in other scripts cannot be told apart.
+def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
+    if not pools or not run.runs[0].can_be_named:  # Such faces cannot be told apart.
         return pools[0] if pools else None
     cosines, shared = run.evidence.likeness([pool.evidence for pool in pools])
     compared = shared >= FEWEST_SHARED
     nearest = int(np.where(compared, cosines, 0).argmax())
     likeness = cosines[nearest] * compared[nearest]
 
-    ranking, fits = run.ranking(), []
+    ranking, limits, fits = run.ranking(), run.limits, []
     odds, stranger = ranking.likelihood, float(ranking.log_odds.max()) + STRANGER_ODDS
     short = run.longest < 2 * FEWEST_LETTERS
     allowed = FAMILIAR_ODDS * (1.5 if run.longest < FEWEST_LETTERS else 1)
@@ -117,8 +116,9 @@ def _home(run: _Pool, pools: list[_Pool], limits: Thresholds) -> _Pool | None:
     return pools[nearest] if unknown and likeness >= limits.like_letters else None
 
 
-def _is_stray(pool: _Pool, limits: Thresholds) -> bool:
+def _is_stray(pool: _Pool) -> bool:
     """Tell whether a group is more likely a few icons, or parts of a picture, than text."""
+    limits = pool.limits
     if not pool.runs[0].can_be_named:
         return all(run.length < SHORTEST_FOREIGN * run.line.frame.height for run in pool.runs)
     if not pool.evidence.alphabet.spells:
@@ -131,4 +131,8 @@ def _is_stray(pool: _Pool, limits: Thresholds) -> bool:
     letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
     if (pool.longest >= FEWEST_LETTERS and len(letters) > 1) or len(letters) > FEWEST_SHARED:
         return False
-    return letters <= SHAPES or pool.closeness() < limits.in_catalog
+    if letters <= SHAPES:
+        return True
+    return pool.closeness() < (
+        limits.lone_letter if letters in ({"0"}, {"1"}) else limits.in_catalog
+    )

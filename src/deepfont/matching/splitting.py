@@ -21,6 +21,7 @@ MOST_OTHER_FACES = 4
 # costs log odds. It costs more if neither face fits, as when the font is in no catalog.
 SWITCH_COST, MISFIT_COST = 2.5, 0.5
 ODD_WORD = 0.1  # A word that is less similar than its line by this much gets a search of its own.
+FEW_WORDS = 3  # A line of no more words than this does not show how well a word should fit.
 EMPHASIS_COST = 0.25  # A bold or an italic of the line's own family pays this share of the usual.
 
 
@@ -60,10 +61,9 @@ def _split_faces(matcher: Matcher, recall: Recall, run: Run) -> list[Ranked]:
     fits, untried = search.fits(sums, kin), np.ones(len(letters), bool)
     # If the whole line is blurred, only a word that fits worse than the others may be another's.
     usual = float(np.quantile(fits[:, 0] / (perfect + 1e-3), 0.7, method="higher")) - ODD_WORD
+    least = np.minimum(enough, usual * perfect) if len(starts) > FEW_WORDS else enough
     for _ in range(MOST_OTHER_FACES):
-        lack = (
-            np.minimum(enough, usual * perfect if len(starts) > 3 else enough) - fits.max(1)
-        ) * untried
+        lack = (least - fits.max(1)) * untried
         if lack[worst := int(lack.argmax())] <= SWITCH_COST / 2:
             break
         untried[worst] = False

@@ -68,9 +68,8 @@ class SecondLook:
         first = {number: lines[number] for number in numbers}
         for (number, crop), other in zip(tries, readings, strict=True):
             before = first[number]
-            if not other or not (
-                runs := self.match([replace(other, row=before[0].run.line.row)])[0]
-            ):
+            runs = self.match([replace(other, row=before[0].run.line.row)])[0] if other else []
+            if not runs:
                 continue
             # A plain fill is believed even if it only fits as well, since it has the right color.
             lead = -BETTER_INK if crop.painted is crop.ink else BETTER_INK
