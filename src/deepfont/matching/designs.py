@@ -146,8 +146,13 @@ class Designs:
         ]
         return max([best, *same], key=self._renown)
 
-    def _renown(self, face: int) -> tuple[bool, float]:
-        return face in self.own, self.families[self.faces[face].family].renown
+    def _renown(self, face: int) -> tuple[bool, bool, float]:
+        """Rank a twin's name: the user's own, then an original before its copy, then by renown."""
+        family = self.families[self.faces[face].family]
+        is_copy = any(
+            name in family.twins and name in self._members for name in family.stands_in_for
+        )
+        return face in self.own, not is_copy, family.renown
 
     def _match(self, number: int, probability: float, twins: list[str]) -> Match:
         face = self.faces[number]
