@@ -30,7 +30,7 @@ def model(catalog, tmp_path):
 def test_the_built_in_catalog_has_every_known_family():
     catalog = Catalog.load(DATA / CATALOG_FILE)
     assert len(set(catalog.faces[:6352])) == 6352  # the corpus; its other cuts follow
-    assert catalog.families.items() <= known_families().items()
+    assert catalog.families == known_families()
 
 
 def test_a_catalog_comes_back_as_it_was_saved(catalog, model):

@@ -35,7 +35,7 @@ class Core(NamedTuple):
 
     def holds(self, point: Point, reach: float) -> bool:
         """Tell whether a point is within `reach` thicknesses of the core."""
-        offset = (complex(*point) - complex(*self.middle)) * cmath.rect(1, math.radians(self.angle))
+        offset = self._offset(point)
         if self.curvature:
             spoke = 1 + 1j * offset * self.curvature
             offset = complex(cmath.phase(spoke), abs(spoke) - 1) / self.curvature
@@ -44,6 +44,18 @@ class Core(NamedTuple):
             abs(offset.real) <= self.length / 2 + margin
             and abs(offset.imag) <= self.thickness / 2 + margin
         )
+
+    def beside(self, others: list["Core"]) -> "Core":
+        """Return the longer of this core's ends that some others, which lie on it, leave free."""
+        places = [(self._offset(other.middle).real, other.length / 2) for other in others]
+        first, last = min(at - half for at, half in places), max(at + half for at, half in places)
+        start, end = (-self.length / 2, first) if first > -last else (last, self.length / 2)
+        middle = complex(*self.middle) + cmath.rect((start + end) / 2, -math.radians(self.angle))
+        return self._replace(middle=(middle.real, middle.imag), length=end - start)
+
+    def _offset(self, point: Point) -> complex:
+        """Return a point's place from the middle: along the core, and down across it."""
+        return (complex(*point) - complex(*self.middle)) * cmath.rect(1, math.radians(self.angle))
 
     def scaled(self, across: float, down: float) -> "Core":
         """Return the core in a copy of the picture that is larger by nearly equal factors."""

@@ -70,7 +70,10 @@ def _with_large_line(cores: list[Core], large: Core) -> list[Core]:
     if sum(line.length for line in lines) > 0.4 * large.length:
         whole = max(line.length for line in lines) > 0.7 * large.length
         if whole or not large.clear or any(c.thickness < large.thickness / 2 for c in lines):
-            return cores
+            rest = large.beside(lines)  # A large price may stand beside its small unit.
+            if whole or not rest.clear or rest.length < 2 * rest.thickness:
+                return cores
+            return [core for core in cores if not rest.holds(core.middle, 0.4)] + [rest]
     if any(core.holds(large.middle, 0.4) and core.length > large.length for core in cores):
         return cores
     small_print = [line for line in lines if line.thickness < large.thickness / 3]

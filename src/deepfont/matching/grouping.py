@@ -1,10 +1,12 @@
 """Gathering the runs of a page that are in one face, so that their evidence is pooled."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
+from deepfont.catalog.store import MAIN
 from deepfont.matching.matcher import Matcher, Ranked, Ranking
 from deepfont.reading.runs import Run
 
@@ -14,6 +16,7 @@ FAMILIAR_ODDS = 6.0  # The log odds for a face that is already on the page, agai
 # then count in full, and a rare face that happens to fit a few letters does not.
 STRANGER_ODDS = 4.0
 FEWEST_LETTERS = 2.5  # Fewer, if they are like nothing else on the page, are marks or icons.
+DROP_CAP = 2  # An initial is at least this many times the usual size of its page.
 SHAPES = frozenset("OoQDIilnwm")  # Rings, bars and blots are read as these.
 FEWEST_CJK, SURELY_CJK = 1.5, 8  # Between these numbers of characters, a run must fit some face.
 MURKY = 0.45  # Letters that are read less surely than this, on average, are a texture.
@@ -79,12 +82,18 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
                 home.take(pool)
             else:
                 pools.append(pool)
-    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool)]
-    # A few odd letters within a line, such as figures in another style, stay with their line.
+    usual_em = median(run.em for run, _ in runs) if runs else 0
+    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool, usual_em)]
+    # A few odd letters within a line, such as figures in another style, stay with their line. A
+    # number on its own, such as the page's, goes to the font that it is most like.
     lines = {run.line: pool for pool in kept[::-1] for run in pool.runs}
-    for run in (run for pool in pools if pool not in kept for run in pool.runs):
-        if home := lines.get(run.line):
-            home.runs.append(run)
+    for pool in (pool for pool in pools if pool not in kept):
+        alike = [other for other in kept if other.script == pool.script == MAIN]
+        nearest = max(alike, key=lambda other: pool.closeness(other.face), default=None)
+        for run in pool.runs:
+            is_number = all(word.text.strip(".,%").isdigit() for word in run.words)
+            if home := lines.get(run.line, nearest if is_number else None):
+                home.runs.append(run)
     return [
         Group(sorted(pool.runs, key=lambda run: run.position), pool.final_ranking())
         for pool in kept
@@ -116,8 +125,8 @@ def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
     return pools[nearest] if unknown and likeness >= limits.like_letters else None
 
 
-def _is_stray(pool: _Pool) -> bool:
-    """Tell whether a group is more likely a few icons, or parts of a picture, than text."""
+def _is_stray(pool: _Pool, usual_em: float) -> bool:
+    """Tell whether a group is too little to be a font: a few icons, marks or parts of a picture."""
     limits = pool.limits
     if not pool.runs[0].can_be_named:
         return all(run.length < SHORTEST_FOREIGN * run.line.frame.height for run in pool.runs)
@@ -129,10 +138,9 @@ def _is_stray(pool: _Pool) -> bool:
     if sure < MURKY * pool.evidence.letters:
         return True
     letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
-    if (pool.longest >= FEWEST_LETTERS and len(letters) > 1) or len(letters) > FEWEST_SHARED:
-        return False
-    if letters <= SHAPES:
-        return True
-    return pool.closeness() < (
-        limits.lone_letter if letters in ({"0"}, {"1"}) else limits.in_catalog
-    )
+    if len(letters) > 1:
+        enough = pool.longest >= 1.5 * FEWEST_LETTERS or len(letters) > 2 * FEWEST_SHARED
+        return not enough and pool.closeness() < limits.in_catalog
+    is_initial = pool.runs[0].em > DROP_CAP * usual_em
+    least = limits.in_catalog if is_initial else limits.lone_letter
+    return letters <= SHAPES or pool.closeness() < least

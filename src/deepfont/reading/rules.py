@@ -52,7 +52,11 @@ def underlined_words(line: Reading) -> list[bool]:
     if line.crop.painted is not None:  # A shadow or an outline would pass for a rule.
         return none
     gray = pixels if pixels.ndim == 2 else cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    contrast = cv2.absdiff(gray, np.full_like(gray, ground_level(line.frame.cut(gray))))
+    # A rule is lighter than the ground if the letters are. Their outline may be the opposite.
+    seen = line.frame.cut(gray)
+    ground, letters = ground_level(seen), seen.flat[line.cut.argmax()]
+    plain = np.full_like(gray, ground)
+    contrast = cv2.subtract(gray, plain) if letters > ground else cv2.subtract(plain, gray)
     if not (found := _rule(line, contrast, UNDER, SHORTEST_UNDER)):
         return none
     rows, rule, _ = found
