@@ -18,6 +18,7 @@ THINNEST_LARGE_CORE = 6  # Pixels of a copy. The copy before it has found any th
 REACH_ACROSS, REACH_ALONG = 1.0, 1.0
 ONE_LETTER, REACH_OF_A_LETTER = 1.5, 0.35  # A drop cap must not take in the lines beside it.
 SIDEWAYS = 30  # A page whose lines are within this many degrees of plumb is looked at turned.
+WHOLE = 0.92  # A line with less of the length that a smaller copy shows has lost some letters.
 STUBBY = 2.5  # A core that is shorter than this many thicknesses does not show its angle.
 LEVEL_ENOUGH = 0.7  # A core may rise by this share of its thickness and still be cut level.
 
@@ -68,12 +69,16 @@ def _with_large_line(cores: list[Core], large: Core) -> list[Core]:
     within = [core for core in cores if large.holds(core.middle, 0.4)]
     lines = [c for c in within if c.clear and c.length > STUBBY * c.thickness]
     if sum(line.length for line in lines) > 0.4 * large.length:
-        whole = max(line.length for line in lines) > 0.7 * large.length
-        if whole or not large.clear or any(c.thickness < large.thickness / 2 for c in lines):
+        if max(line.length for line in lines) > WHOLE * large.length:
+            return cores
+        if any(line.thickness < large.thickness / 2 for line in lines):
             rest = large.beside(lines)  # A large price may stand beside its small unit.
-            if whole or not rest.clear or rest.length < 2 * rest.thickness:
+            pieces = [core for core in cores if rest.holds(core.middle, 0.4)]
+            if rest.length < 2 * rest.thickness or not (rest.clear or pieces):
                 return cores
-            return [core for core in cores if not rest.holds(core.middle, 0.4)] + [rest]
+            return [core for core in cores if core not in pieces] + [rest]
+        if not large.clear:
+            return cores
     if any(core.holds(large.middle, 0.4) and core.length > large.length for core in cores):
         return cores
     small_print = [line for line in lines if line.thickness < large.thickness / 3]

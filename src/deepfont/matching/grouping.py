@@ -20,6 +20,7 @@ DROP_CAP = 2  # An initial is at least this many times the usual size of its pag
 SHAPES = frozenset("OoQDIilnwm")  # Rings, bars and blots are read as these.
 FEWEST_CJK, SURELY_CJK = 1.5, 8  # Between these numbers of characters, a run must fit some face.
 MURKY = 0.45  # Letters that are read less surely than this, on average, are a texture.
+MURKY_ALONE = 0.25  # A picture's only run gets more of a chance: it may be an ornate face.
 SHORTEST_FOREIGN = 1.7  # In heights of the line. Even two CJK characters are longer than this.
 
 
@@ -83,7 +84,8 @@ def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
             else:
                 pools.append(pool)
     usual_em = median(run.em for run, _ in runs) if runs else 0
-    kept = [pool for pool in pools if len(runs) == 1 or not _is_stray(pool, usual_em)]
+    alone = len(runs) == 1 and not _is_murky(pools[0], MURKY_ALONE)
+    kept = [pool for pool in pools if alone or not _is_stray(pool, usual_em)]
     # A few odd letters within a line, such as figures in another style, stay with their line. A
     # number on its own, such as the page's, goes to the font that it is most like.
     lines = {run.line: pool for pool in kept[::-1] for run in pool.runs}
@@ -133,9 +135,7 @@ def _is_stray(pool: _Pool, usual_em: float) -> bool:
     if not pool.evidence.alphabet.spells:
         least = limits.lone_letter if pool.evidence.letters < FEWEST_CJK else limits.ill_fitted
         return pool.longest < SURELY_CJK and pool.closeness() < least
-    # Clarity counts one letter more than there are, which we take back.
-    sure = sum(run.columns.clarity * (run.evidence.letters + 1) for run in pool.runs)
-    if sure < MURKY * pool.evidence.letters:
+    if _is_murky(pool, MURKY):
         return True
     letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
     if len(letters) > 1:
@@ -144,3 +144,9 @@ def _is_stray(pool: _Pool, usual_em: float) -> bool:
     is_initial = pool.runs[0].em > DROP_CAP * usual_em
     least = limits.in_catalog if is_initial else limits.lone_letter
     return letters <= SHAPES or pool.closeness() < least
+
+
+def _is_murky(pool: _Pool, least: float) -> bool:
+    # Clarity counts one letter more than there are, which we take back.
+    sure = sum(run.columns.clarity * (run.evidence.letters + 1) for run in pool.runs)
+    return pool.runs[0].can_be_named and sure < least * pool.evidence.letters

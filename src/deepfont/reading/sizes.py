@@ -21,7 +21,7 @@ LEAST_STEP = 0.26
 AGAINST_SLOPE, AGAINST_LEVEL_SLOPE, LEVEL = 0.8, 3, 0.12
 REACH = 12  # The gap between two sizes is sought within this many columns of the step.
 LEAST_GAP = 0.07  # It is at least this share of the strip's height, so an initial is not cut off.
-LOW = 6  # This many letters beside the gap are looked at, since some are lower than their size.
+NEAR = 6  # This many letters beside the gap are looked at, since some are lower than their size.
 
 
 def size_steps(line: Reading) -> list[float]:
@@ -61,6 +61,8 @@ def _gap(columns: Columns, first: int, last: int, *, grows: bool) -> float | Non
         large, small = (after, before) if grows else (before, after)
         column = (start + end) / 2 / COLUMN_WIDTH
         if first < column < last and start - end >= LEAST_GAP * len(inked):
-            steps.append((math.log(large[0][2] / max(shape[2] for shape in small[:LOW])), column))
+            # The letter next to the gap counts half, or any gap among the small ones would do.
+            tall, low = (max(shape[2] for shape in side[:NEAR]) for side in (large, small))
+            steps.append((math.log(math.sqrt(large[0][2] * tall) / low), column))
     step, column = max(steps)
     return column if step > LEAST_STEP else None
