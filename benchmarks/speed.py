@@ -94,7 +94,7 @@ def time_large_pages() -> None:
     font = ImageFont.truetype(Path(get_data_path(), "fonts/ttf/STIXGeneral.ttf"), 23)
     for column, line in itertools.product(range(8), range(250)):
         place = 40 + 580 * column, 60 + 27 * line
-        ImageDraw.Draw(sheet).text(place, phrase(rng, 46)[:46], 0, font)
+        ImageDraw.Draw(sheet).text(place, phrase(rng, 46)[:46].capitalize(), 0, font)
     sheet.save(newspaper := scratch / "newspaper.png")
     for work, path in ("A 12-megapixel photo", photo), ("A page of 2,000 lines", newspaper):
         against_tesseract(f"{work} ({peak_megabytes(*DEEPFONT, 'identify', path):.0f} MB)", [path])

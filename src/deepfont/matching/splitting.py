@@ -49,7 +49,8 @@ def _split_faces(matcher: Matcher, recall: Recall, run: Run) -> list[Ranked]:
     face = (whole := recall(run)).ranking.face
     if len(run.words) == 1 or not run.can_be_named:
         return [whole]
-    limits, search, sums = matcher.thresholds(run.script), matcher.search(run.script), run.word_sums
+    limits, search = matcher.thresholds(run.script), matcher.search(run.script)
+    sums = run.word_sums()
     starts = [word.start - run.words[0].start for word in run.words]
     letters = np.add.reduceat(run.columns.letters, starts)
     lengths = np.linalg.norm(run.columns.glyphs, axis=1)

@@ -118,7 +118,6 @@ class Run:
         """What the letters say about their face."""
         return Evidence.of(self.columns, self.views)
 
-    @cached_property
     def word_sums(self) -> Floats:
         """(words, letters, dims) each word's summed descriptors of each letter."""
         shares, glyphs = self.line.columns.letter_shares, self.line.columns.glyphs
