@@ -21,7 +21,7 @@ def random_ground(photos: Sequence[Pixels], rng: Random, *, busy: bool) -> Pixel
     if busy and rng.random() < 0.2:  # This is grain, or a dithered picture.
         grain = augment.blur(noise(rng, SHAPE), rng.uniform(0.3, 1.5))
         grain = grain * (rng.uniform(30, 300) / grain.std()) + 255 * ramp(rng, SHAPE)
-        return cv2.merge([grain.clip(0, 255).astype(np.uint8)] * 3)
+        return np.dstack([grain.clip(0, 255).astype(np.uint8)] * 3)
     if not busy and rng.random() < 0.25:
         return np.full_like(pixels, rng.choice([255, 255, rng.randint(200, 255)]))
     if rng.random() < (0.65 if busy else 0.17):
