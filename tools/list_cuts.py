@@ -19,7 +19,8 @@ from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import list_faces
 from deepfont.fonts.instances import axis_name
 from deepfont.fonts.lists import write_face_list
-from deepfont.fonts.names import SLOPE_WORD, WEIGHT_WORDS, style_name
+from deepfont.fonts.names import SLOPE_WORD
+from deepfont.fonts.styles import WEIGHT_WORDS, style_name
 
 CACHE = Path("runs/encoder/font-cache")
 CUT_WORD = (

@@ -16,7 +16,7 @@ from deepfont.fonts.faces import Face, FaceFile
 from deepfont.fonts.families import known_families
 from deepfont.fonts.files import find_fonts
 from deepfont.fonts.lists import write_face_list
-from deepfont.fonts.names import style_name
+from deepfont.fonts.styles import style_name
 
 
 def web_faces(folder: Path) -> Iterator[FaceFile]:

@@ -4,7 +4,7 @@ import uharfbuzz as hb
 
 from deepfont.fonts.faces import Axes
 from deepfont.fonts.name_records import read_name
-from deepfont.fonts.names import style_name
+from deepfont.fonts.styles import style_name
 
 WIDTH_NAMES = {
     50: "UltraCondensed",

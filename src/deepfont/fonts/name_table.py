@@ -7,7 +7,7 @@ from pathlib import Path
 
 from deepfont.errors import FontError
 from deepfont.fonts.faces import Face
-from deepfont.fonts.names import style_name
+from deepfont.fonts.styles import style_name
 
 COLUMNS = ("file", "family", "weight", "italic")
 SLOPES = {"0": False, "false": False, "1": True, "true": True}

@@ -8,31 +8,9 @@ import uharfbuzz as hb
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import known_families
 from deepfont.fonts.name_records import read_name
+from deepfont.fonts.styles import WEIGHT_NAMES, WEIGHT_WORDS, style_name
 
 Name = hb.OTNameIdPredefined
-WEIGHT_NAMES = [
-    "Thin",
-    "ExtraLight",
-    "Light",
-    "Regular",
-    "Medium",
-    "SemiBold",
-    "Bold",
-    "ExtraBold",
-    "Black",
-]
-WEIGHT_WORDS = {  # the compounds come first, or "Light" would be found in "Extra Light"
-    r"(extra|ultra|ex|x)[ -]?(light|lt)": 200,
-    r"(semi|demi)[ -]?light": 350,
-    r"(semi|demi)[ -]?(bold|bd)|demi|smbd": 600,
-    r"(extra|ultra|ex|x)[ -]?(bold|bd)": 800,
-    r"((extra|ultra)[ -]?)?(black|heavy|blk)": 900,
-    r"((extra|ultra)[ -]?)?thin|hairline": 100,
-    r"light|lt": 300,
-    r"medium|med|md": 500,
-    r"bold": 700,
-    r"book": 400,
-}
 WEIGHT_ENDING = re.compile(rf"(.+?)[ -]({'|'.join(WEIGHT_WORDS)})", re.IGNORECASE)
 SLOPE_WORD = re.compile(r"italic|oblique|slanted|kursiv", re.IGNORECASE)
 OLD_WEIGHTS = {250: 100, 275: 200}  # old Windows emboldened anything under 250
@@ -43,12 +21,6 @@ LICENSES = {
     r"open font license|scripts\.sil\.org/ofl|openfontlicense\.org": "OFL-1.1",
     r"apache license|apache\.org/licenses/license-2": "Apache-2.0",
 }
-
-
-def style_name(weight: int, italic: bool) -> str:
-    """Return the usual name of a weight and slope, such as "Bold Italic"."""
-    name = WEIGHT_NAMES[min(max(round(weight / 100), 1), 9) - 1]
-    return f"{name} Italic".removeprefix("Regular ") if italic else name
 
 
 def read_face(font: hb.Font, unnamed: str, style: str | None = None) -> Face:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from deepfont.errors import DownloadError
 from deepfont.fonts.faces import Face
-from deepfont.fonts.names import style_name
+from deepfont.fonts.styles import style_name
 
 FONT_FILE = r"{}-(?P<subset>[a-z0-9-]+)-(?P<weight>\d{{3}})-(?P<slope>normal|italic)\.woff2"
 RANGES_FILE = "unicode.json"  # It gives each subset's CSS unicode-range.

@@ -5,8 +5,8 @@ from functools import cache
 
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.families import known_families
-from deepfont.fonts.names import WEIGHT_WORDS, style_name
 from deepfont.fonts.pdf_spellings import respelled
+from deepfont.fonts.styles import WEIGHT_WORDS, style_name
 
 SUBSET_TAG = re.compile(r"^([A-Z]{6}\+)+")
 # Programs number the fonts whose names they drop. A leading * marks Acrobat's guess at a scan.
