@@ -7,7 +7,7 @@ import click
 
 from deepfont.cli.common import NEW_FOLDER
 from deepfont.report.progress import progress_bars, say
-from deepfont.report.text import printable
+from deepfont.report.text import counted, printable
 
 if TYPE_CHECKING:
     from deepfont.fonts.faces import Face
@@ -37,7 +37,8 @@ def get(words: tuple[str, ...], output: Path | None, install: bool) -> None:
             " ".join(words), output, progress=lambda faces: bars.track(faces, task_id=task)
         )
     _explain(choice)
-    say(f"Saved {_faces(len(fonts))} of {next(iter(fonts)).family}, with web fonts and CSS, in:")
+    family = next(iter(fonts)).family
+    say(f"Saved {counted(len(fonts), 'face')} of {family}, with web fonts and CSS, in:")
     print(printable(str(folder)), flush=True)
     if install:
         _install(fonts)
@@ -67,8 +68,4 @@ def _install(fonts: "dict[Face, Path]") -> None:
     for face, path in kept.items():
         say(f"Did not install {face.name}: you already have {path}")
     if len(kept) < len(fonts):
-        say(f"Installed {_faces(len(fonts) - len(kept))} in {user_folder()}")
-
-
-def _faces(count: int) -> str:
-    return "1 face" if count == 1 else f"{count} faces"
+        say(f"Installed {counted(len(fonts) - len(kept), 'face')} in {user_folder()}")

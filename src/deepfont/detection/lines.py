@@ -94,9 +94,12 @@ def _cores_in(copy: Pixels, shape: tuple[int, ...]) -> list[Core]:
 def _erase(copy: Pixels, cores: list[Core]) -> None:
     """Paint over the small lines that are known, so that a large letter among them stands alone."""
     lines = [
-        c for c in cores if c.clear and not c.curvature and c.length > 2 * STUBBY * c.thickness
+        core
+        for core in cores
+        if core.clear and not core.curvature and core.thickness < THINNEST_LARGE_CORE
+        if core.length > 2 * STUBBY * core.thickness
     ]
-    if not (lines := [core for core in lines if core.thickness < THINNEST_LARGE_CORE]):
+    if not lines:
         return
     frames = [Frame.centered(c.middle, c.length + 2, 2.2 * c.thickness + 1, c.angle) for c in lines]
     outlines = np.rint([frame.corners() for frame in frames]).astype(np.int32)

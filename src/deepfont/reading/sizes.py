@@ -12,9 +12,7 @@ from deepfont.reading.paths import kinds_of
 from deepfont.reading.runs import Reading
 from deepfont.reading.words import INK_LEVEL
 
-SAME_SIZE = (
-    0.17  # The logs of two letters' sizes differ by less than this, if the size is the same.
-)
+SAME_SIZE = 0.17  # The logs of two letters' sizes differ by less than this if they are in one size.
 LEAST_STEP = 0.26
 # What steps leave unexplained may be at most this many times what a slope leaves. A slope is a sign
 # of perspective, which is unlikely if the baseline rises by less than LEVEL of the strip's height.

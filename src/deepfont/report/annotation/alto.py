@@ -10,17 +10,12 @@ from deepfont.report.annotation.styles import Style
 from deepfont.report.text import printable
 
 SECTIONS = "Description", "Styles", "Tags"  # The schema wants them first, and in this order.
-KEPT_STYLES = (
-    "subscript",
-    "superscript",
-    "smallcaps",
-)  # An OCR engine may know these, and we do not.
+# An OCR engine may know these, and we do not.
+KEPT_STYLES = "subscript", "superscript", "smallcaps"
 NOT_IN_XML = re.compile("[\ufffe\uffff]")
 STRUCK = "deepfont_strikethrough"
-WITH_TAGS, WITH_STRIKETHROUGH = (
-    (2, 1),
-    (4, 2),
-)  # These versions of ALTO were the first to have them.
+# These versions of ALTO were the first to have tags, and a style for struck text.
+WITH_TAGS, WITH_STRIKETHROUGH = (2, 1), (4, 2)
 
 
 def alto_edits(markup: Markup, styles: dict[int, Style]) -> Iterator[Edit]:
