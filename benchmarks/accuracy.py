@@ -11,8 +11,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from deepfont import FontIdentifier
-from deepfont.evaluation.scoring import Accuracy, judge
 from deepfont.fonts.faces import Face
+from deepfont.paper.evaluation.scoring import Accuracy, judge
 
 RANGES = {"size_px": ([0, 13, 17, 25, 41], "px"), "letters": ([0, 6, 11, 16, 21], "letters")}
 

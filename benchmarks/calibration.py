@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from deepfont.engine.matching.calibration import CONFIDENT, known_probability
+from deepfont.engine.matching.designs import Designs
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.model.folder import Model
 from deepfont.fonts.folders import scan_folder
-from deepfont.matching.calibration import CONFIDENT, known_probability
-from deepfont.matching.designs import Designs
-from deepfont.matching.matcher import Matcher
-from deepfont.model.folder import Model
 from deepfont.training.calibration.fitting import LENGTHS, MOST_LINES
 from deepfont.training.calibration.lines import Material, draw_lines
 from deepfont.training.calibration.trials import Trial, make_cases, make_trials

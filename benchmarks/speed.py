@@ -25,9 +25,9 @@ from PIL import Image, ImageDraw, ImageFont
 from timing import DEEPFONT, command_ms, median_ms, peak_megabytes, request, run, server
 
 from deepfont import FontIdentifier
-from deepfont.fonts.files import find_fonts, read_font
-from deepfont.model.sessions import open_session
-from deepfont.synthesis.text import phrase
+from deepfont.engine.model.sessions import open_session
+from deepfont.fonts.opening import find_fonts, read_font
+from deepfont.fonts.rendering.text import phrase
 
 IMPORTS = sys.executable, "-c", "import numpy, onnxruntime, cv2, PIL.Image"
 

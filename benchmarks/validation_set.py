@@ -25,12 +25,12 @@ from playwright.sync_api import sync_playwright
 
 from deepfont.fonts.faces import FaceFile, FontSet
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import open_font, read_font
 from deepfont.fonts.folders import scan_folder
-from deepfont.fonts.lists import read_face_list
-from deepfont.fonts.offers import package_name
-from deepfont.synthesis.shaping import Typeface
-from deepfont.synthesis.text import phrase
+from deepfont.fonts.opening import open_font, read_font
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.fonts.rendering.text import phrase
+from deepfont.get.offers import package_name
+from deepfont.training.face_lists import read_face_list
 
 LINES_A_KIND, LINES_A_SHEET = 400, 20
 CELL_WIDTH, CELL_HEIGHT = 1300, 190

@@ -27,7 +27,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deepfont import FontIdentifier
 from deepfont.cli.main import main
-from deepfont.synthesis.shaping import Typeface
+from deepfont.engine.catalog.describing import build_catalog
+from deepfont.engine.catalog.store import Catalog
+from deepfont.engine.model.folder import CATALOG_FILE, Model
+from deepfont.fonts.folders import scan_fonts
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.io.files import DATA
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -147,6 +152,18 @@ def identifier():
 
 
 @pytest.fixture(scope="session")
+def builtin():
+    return Catalog.load(DATA / CATALOG_FILE)
+
+
+@pytest.fixture(scope="session")
+def catalog_of():
+    """Describe the face in one font file."""
+    model = Model.open()
+    return lambda path: build_catalog(scan_fonts([path]), model)
+
+
+@pytest.fixture(scope="session")
 def run():
     """Run the command line; an exception that would print a traceback fails the test."""
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
@@ -230,10 +247,10 @@ def registry(monkeypatch, tmp_path):
     with Registry() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr("deepfont.fonts.registry.which", lambda program: None)
-        monkeypatch.setattr("deepfont.fonts.registry._npm_settings", list)
-        monkeypatch.setattr("deepfont.fonts.registry.PUBLIC_REGISTRY", server.url)
-        monkeypatch.setattr("deepfont.fonts.downloads.downloads_folder", lambda: tmp_path / "got")
+        monkeypatch.setattr("deepfont.get.registry.which", lambda program: None)
+        monkeypatch.setattr("deepfont.get.registry._npm_settings", list)
+        monkeypatch.setattr("deepfont.get.registry.PUBLIC_REGISTRY", server.url)
+        monkeypatch.setattr("deepfont.get.downloads.downloads_folder", lambda: tmp_path / "got")
         yield server
         server.shutdown()
 

@@ -13,11 +13,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from deepfont.errors import DownloadError
-from deepfont.files import write_bytes
 from deepfont.fonts.faces import PROPRIETARY
 from deepfont.fonts.families import known_families
-from deepfont.fonts.offers import package_name
-from deepfont.fonts.registry import NotInRegistryError, fetch_package
+from deepfont.get.offers import package_name
+from deepfont.get.registry import NotInRegistryError, fetch_package
+from deepfont.io.files import write_bytes
 
 STATIC = r"-latin-\d{3}-?(normal|italic)?\.woff2"
 VARIABLE = r"-latin-standard-(normal|italic)\.woff2"

@@ -13,9 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from deepfont.errors import DownloadError
-from deepfont.files import write_bytes
 from deepfont.fonts.families import known_families
-from deepfont.fonts.registry import fetch_package
+from deepfont.get.registry import fetch_package
+from deepfont.io.files import write_bytes
 
 CJK = {"japanese", "korean", "chinese-simplified", "chinese-traditional", "chinese-hongkong"}
 SUBSETS = {"cyrillic", "greek", *CJK}

@@ -9,8 +9,8 @@ import io
 import math
 
 from deepfont import FontIdentifier
-from deepfont.files import DATA, write_bytes
-from deepfont.fonts.offers import offer_for
+from deepfont.get.offers import offer_for
+from deepfont.io.files import DATA, write_bytes
 
 SAME_METRICS = {
     "Arial": "Liberation Sans",

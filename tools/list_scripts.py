@@ -14,9 +14,9 @@ from list_cuts import named_faces
 
 from deepfont.fonts.faces import Face, FaceFile
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import find_fonts
-from deepfont.fonts.lists import write_face_list
+from deepfont.fonts.opening import find_fonts
 from deepfont.fonts.styles import style_name
+from deepfont.training.face_lists import write_face_list
 
 
 def web_faces(folder: Path) -> Iterator[FaceFile]:

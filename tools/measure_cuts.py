@@ -12,12 +12,11 @@ from pathlib import Path
 
 import uharfbuzz as hb
 
-from deepfont.files import write_bytes
 from deepfont.fonts.faces import FaceFile
-from deepfont.fonts.files import open_font, read_font
-from deepfont.fonts.lists import read_face_list
-from deepfont.fonts.widths import CUTS_TABLE, Proportions
-from deepfont.web.css import cut_of
+from deepfont.fonts.opening import open_font, read_font
+from deepfont.io.files import write_bytes
+from deepfont.training.face_lists import read_face_list
+from deepfont.web.css import CUTS_TABLE, Proportions, cut_of
 
 
 def rows(files: Iterable[FaceFile], cache: Path | None = None) -> Iterator[tuple[str, ...]]:

@@ -1,6 +1,9 @@
 """Name the font in a picture of text, offline, in milliseconds."""
 
 import os
+import sys
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from deepfont.errors import DataError, DeepFontError, FontError, ImageError, ModelError
@@ -10,9 +13,9 @@ from deepfont.results import Font, Line, Match, Result, Similar, Word
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
-    from deepfont.pipeline.identifier import FontIdentifier
-    from deepfont.pipeline.indexing import index
-    from deepfont.report.annotation.files import annotate
+    from deepfont.annotate.annotator import annotate
+    from deepfont.identifier import FontIdentifier
+    from deepfont.indexing.updating import index
 
 __all__ = [
     "DataError",
@@ -30,19 +33,25 @@ __all__ = [
     "annotate",
     "index",
 ]
+_HOMES = {
+    "FontIdentifier": "identifier",
+    "annotate": "annotate.annotator",
+    "index": "indexing.updating",
+}
 
 
-def __getattr__(name: str) -> object:
-    if name == "FontIdentifier":  # imported on need, so that `deepfont --help` is quick
-        from deepfont.pipeline.identifier import FontIdentifier
+class _Package(ModuleType):
+    """Imports each of `_HOMES` when it is first used, so that `deepfont --help` is quick."""
 
-        return FontIdentifier
-    if name == "index":
-        from deepfont.pipeline.indexing import index
+    def __getattr__(self, name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
-        return index
-    if name == "annotate":
-        from deepfont.report.annotation.files import annotate
+    def __setattr__(self, name: str, value: object) -> None:
+        # Importing the folder annotate/ would otherwise hide the function of that name.
+        if not (name in _HOMES and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
 
-        return annotate
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+sys.modules[__name__].__class__ = _Package

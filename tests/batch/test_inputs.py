@@ -12,7 +12,7 @@ from pyarrow import fs
 import deepfont
 from deepfont import cores
 from deepfont.batch import stores
-from deepfont.files import visible_files
+from deepfont.io.files import visible_files
 
 
 @pytest.fixture

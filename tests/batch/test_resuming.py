@@ -73,7 +73,7 @@ def test_a_file_that_could_not_be_opened_is_tried_again(interrupt, resume, monke
         raise deepfont.ImageError("input/output error")
 
     with monkeypatch.context() as patch:
-        patch.setattr("deepfont.pipeline.identifier.open_document", refuse)
+        patch.setattr("deepfont.identifier.open_document", refuse)
         assert "input/output error" in interrupt("scans").read_text()
     assert resume("scans") == ""
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import deepfont
-from deepfont.drawings import check_drawing, save_drawing
+from deepfont.report.drawings import check_drawing, save_drawing
 
 
 @pytest.fixture(autouse=True)

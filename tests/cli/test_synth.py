@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from deepfont.evaluation.datasets import ClassFolders
-from deepfont.synthesis.steps import Step
+from deepfont.paper.evaluation.datasets import ClassFolders
+from deepfont.paper.synth.steps import Step
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from fontTools.ttLib.tables.TupleVariation import TupleVariation
 import deepfont
 from deepfont import FontIdentifier
 from deepfont.fonts.faces import Face
-from deepfont.fonts.files import open_font
 from deepfont.fonts.names import join_families, read_face
+from deepfont.fonts.opening import open_font
 
 
 @pytest.fixture(scope="module")

@@ -1,8 +1,8 @@
 import pytest
 
 from deepfont.fonts.faces import Face
-from deepfont.fonts.installing import install_fonts
 from deepfont.fonts.system import user_folder
+from deepfont.get.installing import install_fonts
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 import deepfont
 from deepfont.io.documents import open_document
-from deepfont.io.pdf_spans import ink_box
+from deepfont.io.pdf.spans import ink_box
 
 WORDS = "BT /F 18 Tf 20 40 Td (Quiet harbor lights) Tj ET"
 SQUARES = "BT /T3 18 Tf 250 10 Td (aa) Tj ET"

@@ -11,8 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, ImageCms
 
-from deepfont.io.loading import load_image
-from deepfont.io.profiles import to_srgb
+from deepfont.io.loading import load_image, to_srgb
 
 GREEN, GREEN_IN_P3 = (0x1D, 0xB9, 0x54), (0x57, 0xB6, 0x60)
 D50 = 0.9642, 1, 0.8249

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deepfont import FontIdentifier
-from deepfont.catalog.describing import build_catalog
-from deepfont.files import DATA
+from deepfont.engine.catalog.describing import build_catalog
+from deepfont.engine.matching.calibration import log_likelihood, softmax
+from deepfont.engine.matching.search import Scores
+from deepfont.engine.model.folder import CATALOG_FILE, ENCODER_FILE, Model
+from deepfont.engine.model.manifest_defaults import DEFAULT_MANIFEST, DEFAULT_TUNING
 from deepfont.fonts.folders import scan_folder
-from deepfont.matching.calibration import log_likelihood, softmax
-from deepfont.matching.search import Scores
-from deepfont.model.defaults import DEFAULT_MANIFEST, DEFAULT_TUNING
-from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, Model
+from deepfont.io.files import DATA
 from deepfont.training.calibration.fitting import fit_thresholds
 from deepfont.training.calibration.trials import Trial
 

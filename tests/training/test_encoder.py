@@ -14,13 +14,12 @@ import torch
 from safetensors.torch import save_file
 
 from deepfont import FontIdentifier, ModelError
-from deepfont.catalog.specimens import unit
+from deepfont.engine.catalog.specimens import unit
+from deepfont.engine.model.encoder import COLUMN_WIDTH, to_strip
+from deepfont.engine.model.folder import ENCODER_FILE, Model
+from deepfont.engine.reading.columns import read_columns
+from deepfont.fonts.alphabets import LATIN
 from deepfont.fonts.folders import scan_folder
-from deepfont.imaging.strip import COLUMN_WIDTH, to_strip
-from deepfont.model.alphabet import LATIN
-from deepfont.model.folder import ENCODER_FILE, Model
-from deepfont.reading.columns import read_columns
-from deepfont.synthesis.framing import Medium
 from deepfont.training import checkpoints
 from deepfont.training.encoder.batches import Batches, Plan
 from deepfont.training.encoder.lookalikes import Planner
@@ -28,6 +27,7 @@ from deepfont.training.encoder.network import HEIGHT
 from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.samples import text_sample
 from deepfont.training.encoder.trainer import Trainer, stored_network
+from deepfont.training.samples.framing import Medium
 
 SHIPPED_WEIGHTS = Path(__file__).parents[2] / "weights" / "encoder.safetensors"
 NAMES = "Roboto-Black", "Caladea-Italic", "DejaVuSansMono"

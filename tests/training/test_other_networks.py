@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import torch
 
-from deepfont.detection.detector import heat_map
+from deepfont.engine.detection.detector import heat_map
+from deepfont.fonts.alphabets import OTHER_ALPHABETS, SCRIPTS, class_numbers
 from deepfont.fonts.faces import Face, FaceFile
-from deepfont.model.alphabet import OTHER_ALPHABETS, SCRIPTS, class_numbers
-from deepfont.synthesis.scripts import OtherScripts
+from deepfont.fonts.rendering.scripts import OtherScripts
 from deepfont.training import checkpoints
 from deepfont.training.detector import network as detector
 from deepfont.training.detector.blocks import Typesetter

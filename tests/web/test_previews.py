@@ -9,7 +9,7 @@ from fontTools.ttLib.tables._f_v_a_r import Axis
 
 import deepfont
 from deepfont.fonts.faces import Face
-from deepfont.fonts.files import open_font
+from deepfont.fonts.opening import open_font
 from deepfont.web.css import css_from_font, css_without_font
 from deepfont.web.library import Library
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from deepfont.batch.tasks import Task
-from deepfont.imaging.pixels import Pixels
-from deepfont.pipeline.identifier import FontIdentifier
+from deepfont.identifier import FontIdentifier
+from deepfont.io.pixels import Pixels
 from deepfont.results import Result
 
 

@@ -15,7 +15,7 @@ from deepfont.batch.job import Job
 from deepfont.batch.journal import Journal
 from deepfont.batch.tasks import Task
 from deepfont.errors import DataError
-from deepfont.files import write_bytes
+from deepfont.io.files import write_bytes
 
 MODEL_SUFFIXES = (".json", ".npy", ".npz", ".onnx")
 

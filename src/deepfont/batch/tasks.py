@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from deepfont.results import Result
 
 if TYPE_CHECKING:
-    from deepfont.imaging.pixels import Pixels
+    from deepfont.io.pixels import Pixels
 
 Drawer = Callable[[Result, "Pixels"], None]
 """Saves a picture of a page. It is sent to the worker that holds the page's pixels."""

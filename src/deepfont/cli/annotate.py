@@ -48,8 +48,9 @@ def annotate(
         raise click.UsageError("Give an OCR file and its image or PDF, or two folders.")
     if ocr.is_dir() and (not output or output.is_file()):
         raise click.UsageError("Give -o a folder for the annotated files.")
+    from deepfont.annotate import annotator as files
+    from deepfont.annotate import folders
     from deepfont.batch.job import Job
-    from deepfont.report.annotation import files, folders
 
     job = Job(**options)
     if ocr.is_dir() and output:

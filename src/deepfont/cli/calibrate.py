@@ -17,9 +17,9 @@ def calibrate(model: Path, fonts: Path) -> None:
     FONT_DIR holds the fonts that it was trained on. `train-encoder` ends with this step, so it is
     needed only for a folder from an earlier release.
     """
+    from deepfont.engine.model.folder import Model
+    from deepfont.engine.model.manifest import MANIFEST_FILE
     from deepfont.fonts.folders import scan_folder
-    from deepfont.model.folder import Model
-    from deepfont.model.manifest import MANIFEST_FILE
     from deepfont.training.calibration import fitting
     from deepfont.training.calibration.lines import Material
 

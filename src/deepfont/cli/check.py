@@ -56,13 +56,13 @@ def check(
     if not (families or catalog):
         raise click.UsageError("Give the brand's fonts, with --family NAME or --catalog FILE.")
     from deepfont.batch.job import Job
-    from deepfont.brand.audit import check_files
-    from deepfont.brand.definition import choose_brand
-    from deepfont.report.check.page import check_html
-    from deepfont.report.check.pictures import Pictures
-    from deepfont.report.check.records import check_marks, check_text
-    from deepfont.report.check.tally import Tally
-    from deepfont.report.check.terminal import file_counts, print_check, text_counts
+    from deepfont.check.audit import check_files
+    from deepfont.check.brand import choose_brand
+    from deepfont.check.html import check_html
+    from deepfont.check.records import check_marks, check_text
+    from deepfont.check.tally import Tally
+    from deepfont.check.terminal import file_counts, print_check, text_counts
+    from deepfont.check.thumbnails import Pictures
 
     job, tally = Job(model, catalog=catalog, with_builtin=True, box=box), Tally()
     brand = choose_brand(job.identifier.engine.designs, families, strict=strict)

@@ -35,8 +35,8 @@ def compress(
 ) -> None:
     """Make a trained classifier smaller. DATA is what MODEL was trained on."""
     with common.extra("train"):
-        from deepfont.training.classifier import compression
-    from deepfont.report.scores import print_compression
+        from deepfont.paper.training import compression
+    from deepfont.paper.evaluation.tables import print_compression
 
     before, after = compression.compress(
         model, data, output, rank, lossless=method == "lossless", epochs=epochs, by_family=by_family

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from deepfont.cli import common
+from deepfont.paper.synth.steps import Step
 from deepfont.report.progress import progress_bars, say
-from deepfont.synthesis.steps import Step
 
 
 @click.command()
@@ -37,11 +37,11 @@ def evaluate(
     DATA is a folder of fonts, a folder of images for each font, or an AdobeVFR .bcf file. If the
     model was trained on it, only the images that were held out are used.
     """
-    from deepfont.drawings import check_drawing
-    from deepfont.evaluation import metrics, sources
-    from deepfont.pipeline.identifier import FontIdentifier
-    from deepfont.report.confusion import draw_confusions
-    from deepfont.report.scores import print_evaluation
+    from deepfont.identifier import FontIdentifier
+    from deepfont.paper.evaluation import metrics, sources
+    from deepfont.paper.evaluation.confusion import draw_confusions
+    from deepfont.paper.evaluation.tables import print_evaluation
+    from deepfont.report.drawings import check_drawing
 
     if plot:
         check_drawing(plot)

@@ -11,7 +11,7 @@ from deepfont.report.text import counted, printable
 
 if TYPE_CHECKING:
     from deepfont.fonts.faces import Face
-    from deepfont.fonts.offers import Choice
+    from deepfont.get.offers import Choice
 
 
 @click.command()
@@ -29,7 +29,7 @@ def get(words: tuple[str, ...], output: Path | None, install: bool) -> None:
 
     FAMILY is any name that `identify` prints, such as "Poppins Bold".
     """
-    from deepfont.fonts.downloads import download_family
+    from deepfont.get.downloads import download_family
 
     with progress_bars() as bars:
         task = bars.add_task("Getting the fonts", total=None)
@@ -47,7 +47,7 @@ def get(words: tuple[str, ...], output: Path | None, install: bool) -> None:
 def _explain(choice: "Choice") -> None:
     """Say how the download differs from what was asked for."""
     from deepfont.fonts.families import known_families
-    from deepfont.fonts.offers import namesake_of
+    from deepfont.get.offers import namesake_of
 
     facts = known_families().get(choice.family)
     home = f" For that, see {facts.url}" if facts else ""
@@ -61,8 +61,8 @@ def _explain(choice: "Choice") -> None:
 
 
 def _install(fonts: "dict[Face, Path]") -> None:
-    from deepfont.fonts.installing import install_fonts
     from deepfont.fonts.system import user_folder
+    from deepfont.get.installing import install_fonts
 
     kept = install_fonts(fonts)
     for face, path in kept.items():

@@ -33,7 +33,7 @@ def index(
     """
     if not (fonts or pictures or system or output.exists()):
         raise click.UsageError("Give font files, folders or PDFs, or --pictures, or --system.")
-    from deepfont.pipeline.indexing import index as index_fonts
+    from deepfont.indexing.updating import index as index_fonts
 
     with progress_bars() as progress:
         bar = progress.add_task("Indexing", total=None)

@@ -81,7 +81,7 @@ def _box(
 ) -> tuple[float, ...] | None:
     if text is None:
         return None
-    from deepfont.imaging.frames import parse_box
+    from deepfont.io.frames import parse_box
 
     try:
         return parse_box(text)

@@ -25,8 +25,8 @@ def similar(
     as_json: bool,
 ) -> None:
     """List the designs nearest to a font; for a commercial one, its free alternatives."""
-    from deepfont.classifier.classes import RECORD_FILE
-    from deepfont.pipeline.identifier import FontIdentifier
+    from deepfont.identifier import FontIdentifier
+    from deepfont.paper.classifier.classes import RECORD_FILE
     from deepfont.report.terminal import print_similar
 
     font = " ".join(words)
@@ -43,7 +43,7 @@ def similar(
 
 
 def _by_classifier(font: str, model: Path, top: int, as_json: bool) -> None:
-    from deepfont.classifier.network import similar_fonts
+    from deepfont.paper.classifier.network import similar_fonts
     from deepfont.report.table import print_table
 
     face, nearest = similar_fonts(model, font, top)

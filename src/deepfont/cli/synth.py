@@ -21,9 +21,9 @@ from deepfont.cli.synth_values import (
     refused,
 )
 from deepfont.errors import DataError
-from deepfont.files import visible_files
+from deepfont.io.files import visible_files
+from deepfont.paper.synth.recipe import Background, NameFormat, Recipe
 from deepfont.report.progress import progress_bars, say
-from deepfont.synthesis.generator.recipe import Background, NameFormat, Recipe
 
 WIDEST, LEAST_ROOM = 10_000, 4  # pixels
 
@@ -124,8 +124,8 @@ def synth(
     Exits with 1 if a font given by -ft could not be used; the others are still done.
     """
     from deepfont.fonts.folders import scan_fonts
-    from deepfont.synthesis.generator.folders import synthesize
-    from deepfont.synthesis.generator.preview import draw_preview
+    from deepfont.paper.synth.folders import synthesize
+    from deepfont.paper.synth.preview import draw_preview
 
     if not fonts and not font_dir:
         raise click.UsageError("Give the fonts, by -ft FILE or -fd FOLDER.")
@@ -185,7 +185,7 @@ def _recipe(
 def _check_mode(recipe: Recipe) -> None:
     from PIL import Image
 
-    from deepfont.synthesis.generator.encoding import encode_image
+    from deepfont.paper.synth.encoding import encode_image
 
     if recipe.mode not in Image.MODES:
         raise click.UsageError("-im takes one of Pillow's modes, such as RGB, RGBA, L or 1.")

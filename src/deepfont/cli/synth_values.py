@@ -10,7 +10,7 @@ import click
 
 from deepfont.cli.common import Command
 from deepfont.errors import DataError
-from deepfont.synthesis.generator.recipe import Color
+from deepfont.paper.synth.recipe import Color
 
 EXTENSIONS = ("jpg", "jpeg", "png", "bmp", "tif", "tiff", "webp")
 TALLEST, MOST_WORDS, LONGEST_TEXT = 512, 50, 500

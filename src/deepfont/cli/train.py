@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from deepfont.cli.common import EXISTING, FOLDER, NEW_FOLDER, POSITIVE, augment_option, extra
+from deepfont.paper.training.options import SIZES, Options
 from deepfont.report.progress import say
-from deepfont.training.classifier.options import SIZES, Options
 
 DEFAULT = Options()
 SHARE = click.FloatRange(0, 1, max_open=True)
@@ -54,6 +54,6 @@ def train(data: Path, output: Path, unlabelled: Path | None, **options: Any) -> 
     run is interrupted, the same command goes on from its last epoch.
     """
     with extra("train"):
-        from deepfont.training.classifier import run
+        from deepfont.paper.training import train as run
     run.train(data, output, Options(**options), unlabelled)
     say(f"Test it with: deepfont evaluate {data} --model {output}")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from deepfont.errors import FontError
-from deepfont.fonts.files import open_font
+from deepfont.fonts.opening import open_font
 
 LEAST_BLANK = 256  # A table may have a few zero bytes in a row, and a wrong checksum, yet be sound.
 NEVER_BLANK = "head", "hhea", "hmtx", "name", "OS/2", "post", "GSUB", "GPOS", "GDEF", "fvar", "gvar"

@@ -4,8 +4,8 @@ import csv
 from functools import cache
 from typing import Any
 
-from deepfont.files import DATA
 from deepfont.fonts.faces import Family
+from deepfont.io.files import DATA
 
 BUILT_IN = " (built-in)"  # follows a built-in family's name when a user's other design has it too
 

@@ -9,14 +9,14 @@ from typing import TypeVar
 import uharfbuzz as hb
 
 from deepfont.errors import FontError
+from deepfont.fonts.alphabets import CYRILLIC, GREEK
 from deepfont.fonts.damage import check_undamaged
 from deepfont.fonts.faces import Face, FaceFile, Family, FontSet, name_key
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.instances import list_instances
 from deepfont.fonts.name_table import read_name_table
 from deepfont.fonts.names import join_families, read_face, read_family
-from deepfont.model.alphabet import CYRILLIC, GREEK
+from deepfont.fonts.opening import find_fonts, open_font, read_font
 
 NAMES_FILE = "faces.csv"
 LATIN_CASES = string.ascii_uppercase, string.ascii_lowercase

@@ -12,11 +12,11 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from deepfont.errors import ImageError
-from deepfont.files import OnUnreadable, visible_files
-from deepfont.imaging.pixels import resize
 from deepfont.io import loading
+from deepfont.io.files import OnUnreadable, visible_files
 from deepfont.io.loading import ImageSource
 from deepfont.io.pages import Page
+from deepfont.io.pixels import resize
 from deepfont.io.unread import why_unread
 
 DOCUMENT_SUFFIXES = loading.IMAGE_SUFFIXES | {".pdf"}
@@ -94,7 +94,7 @@ def _open(file: IO[bytes]) -> Document:
         head = file.read(PDF_HEAD_BYTES)
         if b"%PDF-" not in head or why_unread(head):
             raise
-        from deepfont.io import pdf
+        from deepfont.io.pdf import document as pdf
 
         return Document(partial(pdf.draw_page, file), pdf.count_pages(file), paged=True)
     if image.format != "TIFF":  # the frames of an animation are not pages

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from deepfont.fonts.faces import POINTS_AN_INCH
-from deepfont.imaging.pixels import Pixels
+from deepfont.io.pixels import Pixels
 
 
 class MissingText(NamedTuple):

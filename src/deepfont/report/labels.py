@@ -9,8 +9,8 @@ from pathlib import Path
 import uharfbuzz as hb
 from PIL import ImageDraw, ImageFont
 
-from deepfont.files import visible_files
 from deepfont.fonts.system import system_folders
+from deepfont.io.files import visible_files
 from deepfont.report.text import printable
 
 SUFFIXES = ".ttf", ".otf", ".ttc"

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from deepfont.errors import DataError
-from deepfont.files import check_replaceable, replacing, same_place
+from deepfont.io.files import check_replaceable, replacing, same_place
 from deepfont.report.hocr import as_hocr
 from deepfont.report.records import (
     CHECK_HEADS,

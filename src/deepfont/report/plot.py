@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from deepfont.imaging.pixels import Floats, Pixels, resize
+from deepfont.io.pixels import Floats, Pixels, resize
 from deepfont.report.labels import Label
 from deepfont.report.names import free_alternatives, matched_name
 from deepfont.report.text import shortened

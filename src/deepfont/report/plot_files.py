@@ -9,10 +9,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from deepfont.batch.tasks import Task
-from deepfont.drawings import check_drawing, save_drawing
 from deepfont.errors import DataError
-from deepfont.files import same_place
-from deepfont.imaging.pixels import Pixels
+from deepfont.io.files import same_place
+from deepfont.io.pixels import Pixels
+from deepfont.report.drawings import check_drawing, save_drawing
 from deepfont.report.plot import Mark, draw_plot
 from deepfont.results import Result
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
-from deepfont.files import check_replaceable, write_bytes
 from deepfont.fonts.pdf_names import names_family
+from deepfont.io.files import check_replaceable, write_bytes
 from deepfont.report.outputs import HEAD_BYTES
 from deepfont.report.pooling import summaries
 from deepfont.report.records import Record, as_json, as_jsonl, csv_table

@@ -10,8 +10,8 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from deepfont.errors import ModelError, check_format
-from deepfont.files import write_bytes
 from deepfont.fonts.faces import Face
+from deepfont.io.files import write_bytes
 from deepfont.training.learner import Learner
 
 CHECKPOINT_FILE = "checkpoint.safetensors"

@@ -13,7 +13,7 @@ from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantTy
 from torch import Tensor, nn
 from torch.nn.utils import fuse_conv_bn_eval
 
-from deepfont.files import write_bytes
+from deepfont.io.files import write_bytes
 
 
 class _Samples(CalibrationDataReader):  # type: ignore[misc]

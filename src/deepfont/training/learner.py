@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch import nn
 
+from deepfont.hardware import has_bfloat16
 from deepfont.training import team
-from deepfont.training.hardware import has_bfloat16
 from deepfont.training.muon import Muon
 
 MUON = {"cpu": (0.015, 0.01), "cuda": (0.025, 0.03)}  # The rate and decay. A GPU's batch is larger.

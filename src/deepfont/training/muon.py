@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
-from deepfont.training.hardware import has_bfloat16
+from deepfont.hardware import has_bfloat16
 
 MOMENTUM = 0.9
 # Five rounds of this odd polynomial take every singular value of a matrix to about 1.

@@ -8,12 +8,12 @@ from typing import Annotated
 
 from fastapi import Form, Query, Response, UploadFile
 
+from deepfont.engine.explanation import explain as explain_line
 from deepfont.errors import DataError
 from deepfont.fonts.faces import name_key
-from deepfont.imaging.frames import parse_box, search_region
 from deepfont.io.documents import open_document
+from deepfont.io.frames import parse_box, search_region
 from deepfont.io.pages import Page
-from deepfont.pipeline.explanation import explain as explain_line
 from deepfont.results import Result, Similar
 from deepfont.web import schemas
 from deepfont.web.pictures import only_within, png

@@ -14,7 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from deepfont.errors import DeepFontError, DownloadError
-from deepfont.fonts.registry import NotInRegistryError
+from deepfont.get.registry import NotInRegistryError
 from deepfont.web import api, font_api
 from deepfont.web.guard import Guard, refusal
 from deepfont.web.library import Library

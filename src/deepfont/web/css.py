@@ -1,7 +1,10 @@
 """The CSS that selects a face."""
 
+import csv
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import uharfbuzz as hb
 
@@ -10,7 +13,7 @@ from deepfont.fonts.families import BUILT_IN
 from deepfont.fonts.instances import WIDTH_NAMES
 from deepfont.fonts.name_records import read_name
 from deepfont.fonts.pdf_names import STYLE_WORD
-from deepfont.fonts.widths import Proportions, known_proportions
+from deepfont.io.files import DATA
 
 PLAIN_WORDS = re.compile(rf"\b({STYLE_WORD}|roman|[1-9][05]0)\b", re.IGNORECASE)
 WIDTH_WORDS = re.compile(r"(ultra|extra|semi)?(condensed|expanded)")
@@ -21,6 +24,27 @@ OTHER_WIDTH_WORDS = {
     "extended": "expanded",
 }
 PERCENTS = {name.lower(): percent for percent, name in WIDTH_NAMES.items()}
+CUTS_TABLE = DATA / "cuts.csv"  # tools/measure_cuts.py writes it.
+
+
+class Proportions(NamedTuple):
+    """Where a cut stands in its family."""
+
+    width: float
+    """In percent of the normal width."""
+    optical_size: float | None
+    """In points."""
+
+
+@cache
+def known_proportions() -> dict[tuple[str, str], Proportions]:
+    """Return the package's table of cuts, by family and style."""
+    with CUTS_TABLE.open(encoding="utf-8", newline="") as file:
+        _, *rows = csv.reader(file)
+    return {
+        (family, style): Proportions(float(width), float(size) if size else None)
+        for family, style, width, size in rows
+    }
 
 
 def cut_of(face: Face) -> str:

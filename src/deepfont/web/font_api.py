@@ -2,10 +2,10 @@
 
 from fastapi import HTTPException, Response, UploadFile
 
-from deepfont.fonts.downloads import download_family
 from deepfont.fonts.faces import Face
 from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.fonts.pdf_names import face_from_pdf_name
+from deepfont.get.downloads import download_family
 from deepfont.web import schemas
 from deepfont.web.library import Library
 from deepfont.web.previews import find_preview

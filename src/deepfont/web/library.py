@@ -7,14 +7,14 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from deepfont.catalog.index import Entry, index_fonts, to_catalog
-from deepfont.catalog.sources import Source, read_sources
-from deepfont.catalog.store import Catalog
+from deepfont.engine.catalog.sources import Source, read_sources
+from deepfont.engine.catalog.store import Catalog
 from deepfont.errors import FontError
 from deepfont.fonts.faces import Face
-from deepfont.fonts.files import read_file, unpack_font
-from deepfont.pipeline.identifier import FontIdentifier
-from deepfont.synthesis.shaping import Typeface
+from deepfont.fonts.opening import read_file, unpack_font
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.identifier import FontIdentifier
+from deepfont.indexing.entries import Entry, index_fonts, to_catalog
 
 MOST_ADDED_BYTES = 200_000_000
 

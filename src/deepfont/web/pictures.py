@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from deepfont.errors import BoxError
-from deepfont.imaging.pixels import Pixels, resize
+from deepfont.io.pixels import Pixels, resize
 
 FARTHEST = 1_000_000  # No picture has a pixel this far from its corner.
 

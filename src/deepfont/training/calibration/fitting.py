@@ -7,13 +7,13 @@ from itertools import islice, product
 
 import numpy as np
 
-from deepfont.catalog.store import MAIN, Catalog
+from deepfont.engine.catalog.store import MAIN, Catalog
+from deepfont.engine.matching.calibration import log_likelihood, softmax
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.model.folder import Model
+from deepfont.engine.model.manifest import Calibration, Thresholds, Tuning
+from deepfont.engine.model.manifest_defaults import DEFAULT_TUNING
 from deepfont.errors import DataError
-from deepfont.matching.calibration import log_likelihood, softmax
-from deepfont.matching.matcher import Matcher
-from deepfont.model.defaults import DEFAULT_TUNING
-from deepfont.model.folder import Model
-from deepfont.model.manifest import Calibration, Thresholds, Tuning
 from deepfont.training.calibration.lines import Line, Material, draw_lines
 from deepfont.training.calibration.trials import Trial, make_cases, make_trials
 

@@ -7,15 +7,15 @@ from random import Random
 
 import numpy as np
 
-from deepfont.catalog.references import ReferenceLine, read_references
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.fonts.alphabets import LATIN, Alphabet
 from deepfont.fonts.faces import Face, FaceFile
-from deepfont.imaging.pixels import Pixels, resize
-from deepfont.matching.matcher import Matcher
-from deepfont.model.alphabet import LATIN, Alphabet
-from deepfont.synthesis.crops import ALL_MEDIA, draw_crop, reproduce
-from deepfont.synthesis.scripts import drawn_letters, random_cjk, random_words
-from deepfont.synthesis.shaping import Typeface
-from deepfont.synthesis.text import phrase
+from deepfont.fonts.rendering.scripts import drawn_letters, random_cjk, random_words
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.fonts.rendering.text import phrase
+from deepfont.io.pixels import Pixels, resize
+from deepfont.training.catalog.references import ReferenceLine, read_references
+from deepfont.training.samples.media import ALL_MEDIA, draw_crop, reproduce
 
 Line = tuple[int, Pixels]
 """A face's number, and a picture of a line in it."""

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.imaging.pixels import Floats
-from deepfont.matching.calibration import known_features, log_likelihood, softmax
-from deepfont.matching.matcher import Matcher
-from deepfont.matching.priors import favored_priors
-from deepfont.matching.search import ABSENT, Scores
-from deepfont.model.manifest import Calibration
-from deepfont.pipeline.stages import Pipeline
-from deepfont.reading.evidence import Evidence
+from deepfont.engine.matching.calibration import known_features, log_likelihood, softmax
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.matching.priors import favored_priors
+from deepfont.engine.matching.search import ABSENT, Scores
+from deepfont.engine.model.manifest import Calibration
+from deepfont.engine.pipeline import Pipeline
+from deepfont.engine.reading.evidence import Evidence
+from deepfont.io.pixels import Floats
 from deepfont.training.calibration.lines import Line
 
 # This share of the lines is taken to be in a font that no catalog has. Such fonts are little known,

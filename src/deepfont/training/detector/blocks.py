@@ -9,11 +9,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from deepfont.imaging.pixels import Gray
-from deepfont.synthesis.render import Placement, rasterize, rasterize_fitted
-from deepfont.synthesis.scripts import OtherScripts
-from deepfont.synthesis.shaping import Layout, Typeface
-from deepfont.synthesis.text import phrase, random_string
+from deepfont.fonts.rendering.raster import Placement, rasterize, rasterize_fitted
+from deepfont.fonts.rendering.scripts import OtherScripts
+from deepfont.fonts.rendering.shaping import Layout, Typeface
+from deepfont.fonts.rendering.text import phrase, random_string
+from deepfont.io.pixels import Gray
 
 SIDE = 320  # A block is this many pixels wide and high, and is empty around its text.
 CORE = -0.78, -0.05  # A core's top and bottom, in ascents from the baseline.

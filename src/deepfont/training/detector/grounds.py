@@ -6,9 +6,9 @@ from random import Random
 import cv2
 import numpy as np
 
-from deepfont.imaging.pixels import Floats, Gray, Pixels
-from deepfont.synthesis import augment
-from deepfont.synthesis.textures import noise, picture, ramp
+from deepfont.fonts.rendering import augment
+from deepfont.fonts.rendering.textures import noise, picture, ramp
+from deepfont.io.pixels import Floats, Gray, Pixels
 from deepfont.training.detector.blocks import SIDE
 
 SCENE = 224  # A picture has this many pixels a side.

@@ -11,16 +11,16 @@ import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
-from deepfont.detection.detector import DETECTOR_FILE, STRIDE
+from deepfont.engine.detection.detector import DETECTOR_FILE, STRIDE
 from deepfont.errors import FontError
-from deepfont.files import visible_files
 from deepfont.fonts.faces import Family
 from deepfont.fonts.families import known_families
-from deepfont.fonts.files import find_fonts, read_font
 from deepfont.fonts.folders import scan_folder
+from deepfont.fonts.opening import find_fonts, read_font
+from deepfont.fonts.rendering.scripts import OtherScripts
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.io.files import visible_files
 from deepfont.io.loading import load_image
-from deepfont.synthesis.scripts import OtherScripts
-from deepfont.synthesis.shaping import Typeface
 from deepfont.training import checkpoints
 from deepfont.training.clock import train_until
 from deepfont.training.detector.blocks import Typesetter

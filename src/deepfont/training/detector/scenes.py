@@ -11,9 +11,9 @@ import numpy as np
 import torch
 
 from deepfont.errors import FontError
-from deepfont.imaging.pixels import Gray, Pixels, resize
-from deepfont.synthesis import augment
-from deepfont.synthesis.textures import noise, ramp
+from deepfont.fonts.rendering import augment
+from deepfont.fonts.rendering.textures import noise, ramp
+from deepfont.io.pixels import Gray, Pixels, resize
 from deepfont.training.detector.blocks import SIDE, Block, Typesetter
 from deepfont.training.detector.grounds import (
     SCENE,

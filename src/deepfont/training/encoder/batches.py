@@ -11,12 +11,12 @@ from torch import Tensor
 from torch.utils.data import Dataset
 
 from deepfont.fonts.faces import FaceFile
-from deepfont.fonts.files import read_font
-from deepfont.synthesis.crops import ALL_MEDIA, CLEAN_MEDIA
-from deepfont.synthesis.scripts import OtherScripts
-from deepfont.synthesis.shaping import Typeface
-from deepfont.synthesis.text import LETTERS_AND_DIGITS, phrase, random_string, with_accents
+from deepfont.fonts.opening import read_font
+from deepfont.fonts.rendering.scripts import OtherScripts
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.fonts.rendering.text import LETTERS_AND_DIGITS, phrase, random_string, with_accents
 from deepfont.training.encoder.samples import Sample, inverted, text_sample, texture_sample, turned
+from deepfont.training.samples.media import ALL_MEDIA, CLEAN_MEDIA
 
 LINE_LENGTH = 14  # characters: enough to fill the window in all but the narrowest faces
 SHUFFLE_BLOCK = 4

@@ -8,20 +8,20 @@ from pathlib import Path
 
 from rich.progress import Progress
 
-from deepfont.catalog.cuts import describe_cuts, with_needed_cuts
-from deepfont.catalog.describing import build_catalog
-from deepfont.catalog.extending import with_references, with_scripts
-from deepfont.catalog.guessing import with_guesses
-from deepfont.catalog.store import MAIN, Catalog
+from deepfont.engine.catalog.describing import build_catalog
+from deepfont.engine.catalog.guessing import with_guesses
+from deepfont.engine.catalog.store import MAIN, Catalog
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.model.encoder import Encoder
+from deepfont.engine.model.folder import CATALOG_FILE, ENCODER_FILE, Model
+from deepfont.engine.model.manifest import Manifest
+from deepfont.engine.model.manifest_defaults import DEFAULT_MANIFEST, DEFAULT_TUNING
+from deepfont.fonts.alphabets import OTHER_ALPHABETS
 from deepfont.fonts.faces import FaceFile, FontSet
-from deepfont.matching.matcher import Matcher
-from deepfont.model.alphabet import OTHER_ALPHABETS
-from deepfont.model.defaults import DEFAULT_MANIFEST, DEFAULT_TUNING
-from deepfont.model.encoder import Encoder
-from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, Model
-from deepfont.model.manifest import Manifest
 from deepfont.training.calibration.fitting import calibrate
 from deepfont.training.calibration.lines import Material, draw_lines
+from deepfont.training.catalog.cuts import describe_cuts, with_needed_cuts
+from deepfont.training.catalog.extending import with_references, with_scripts
 from deepfont.training.encoder.batches import Batches, sample_plan
 from deepfont.training.encoder.export import export_encoder
 from deepfont.training.encoder.network import Network

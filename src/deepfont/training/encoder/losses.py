@@ -4,8 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from deepfont.fonts.faces import Face
-from deepfont.model.alphabet import (
+from deepfont.fonts.alphabets import (
     KINDRED_SCRIPTS,
     LATIN,
     SCRIPTS,
@@ -13,6 +12,7 @@ from deepfont.model.alphabet import (
     Alphabet,
     class_numbers,
 )
+from deepfont.fonts.faces import Face
 from deepfont.training.encoder.batches import NO_FACE, Batch
 from deepfont.training.encoder.network import STYLE_DIMS, Heads
 from deepfont.training.encoder.samples import COLUMNS, EDGE

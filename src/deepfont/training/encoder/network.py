@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from deepfont.model.alphabet import LATIN, SCRIPTS, Alphabet, class_numbers
+from deepfont.fonts.alphabets import LATIN, SCRIPTS, Alphabet, class_numbers
 from deepfont.training.layers import Residual, layer
 
 HEIGHT = 40

@@ -14,20 +14,18 @@ import torch
 from rich.progress import Progress
 from torch.utils.data import DataLoader
 
-from deepfont.catalog.cuts import read_cuts
-from deepfont.catalog.namesakes import confirm_families
+from deepfont.engine.catalog.namesakes import confirm_families
+from deepfont.engine.model.folder import CATALOG_FILE, ENCODER_FILE, SCRIPTS_FILE
+from deepfont.engine.model.manifest import MANIFEST_FILE
 from deepfont.errors import DataError, DeepFontError, FontError
-from deepfont.evaluation.renders import validate
-from deepfont.evaluation.scoring import Accuracy
-from deepfont.files import DATA, write_bytes
 from deepfont.fonts.faces import FontSet
-from deepfont.fonts.files import find_fonts, open_font, read_font
 from deepfont.fonts.folders import scan_folder
-from deepfont.fonts.lists import read_face_list
-from deepfont.model.folder import CATALOG_FILE, ENCODER_FILE, SCRIPTS_FILE
-from deepfont.model.manifest import MANIFEST_FILE
+from deepfont.fonts.opening import find_fonts, open_font, read_font
+from deepfont.io.files import DATA, write_bytes
+from deepfont.paper.evaluation.scoring import Accuracy
 from deepfont.report.progress import progress_bars, say
 from deepfont.training import checkpoints, team
+from deepfont.training.catalog.cuts import read_cuts
 from deepfont.training.checkpoints import CHECKPOINT_FILE, WEIGHTS_FILE, Position
 from deepfont.training.clock import train_until
 from deepfont.training.encoder.batches import Batch, Batches, Plan
@@ -35,6 +33,8 @@ from deepfont.training.encoder.finishing import Finisher
 from deepfont.training.encoder.lookalikes import OBSERVE_EVERY, Planner
 from deepfont.training.encoder.replay import with_replays
 from deepfont.training.encoder.trainer import Trainer, stored_network
+from deepfont.training.encoder.validation import validate
+from deepfont.training.face_lists import read_face_list
 
 VALIDATE_EVERY = 600
 TRIAL_FACES, TRIAL_LINES = 200, 300  # validation during the run must take seconds

@@ -6,13 +6,13 @@ from random import Random
 
 import cv2
 
-from deepfont.imaging.pixels import Gray
-from deepfont.imaging.strip import COLUMN_WIDTH, to_strip
-from deepfont.model.alphabet import LATIN, SCRIPTS, TEXTURE, Alphabet
-from deepfont.synthesis.crops import draw_crop, draw_texture
-from deepfont.synthesis.framing import Medium
-from deepfont.synthesis.shaping import Typeface
+from deepfont.engine.model.encoder import COLUMN_WIDTH, to_strip
+from deepfont.fonts.alphabets import LATIN, SCRIPTS, TEXTURE, Alphabet
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.io.pixels import Gray
 from deepfont.training.encoder.network import HEIGHT
+from deepfont.training.samples.framing import Medium
+from deepfont.training.samples.media import draw_crop, draw_texture
 
 ASPECT = 4
 WIDTH = HEIGHT * ASPECT

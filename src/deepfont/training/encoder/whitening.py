@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import torch
 
-from deepfont.catalog.specimens import unit
-from deepfont.catalog.store import Catalog
-from deepfont.imaging.crops import Crop
-from deepfont.imaging.pixels import Floats, Pixels
-from deepfont.matching.matcher import Matcher
-from deepfont.reading.evidence import Evidence
-from deepfont.reading.reader import Reader
+from deepfont.engine.catalog.specimens import unit
+from deepfont.engine.catalog.store import Catalog
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.reading.crops import Crop
+from deepfont.engine.reading.evidence import Evidence
+from deepfont.engine.reading.reader import Reader
+from deepfont.io.pixels import Floats, Pixels
 from deepfont.training.encoder.network import GLYPH_DIMS, Network
 
 CUT_SHARE = (

@@ -5,18 +5,18 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from deepfont.catalog.references import ReferenceLine, read_references
-from deepfont.catalog.specimens import Specimen
+from deepfont.engine.catalog.specimens import Specimen
+from deepfont.fonts.alphabets import CJK, OTHER_ALPHABETS, Alphabet, class_numbers
 from deepfont.fonts.faces import Face, FaceFile
-from deepfont.model.alphabet import CJK, OTHER_ALPHABETS, Alphabet, class_numbers
-from deepfont.synthesis.crops import ALL_MEDIA, CLEAN_MEDIA
-from deepfont.synthesis.framing import Medium
-from deepfont.synthesis.render import render_line
-from deepfont.synthesis.scripts import drawn_letters, random_cjk, random_words
-from deepfont.synthesis.shaping import Typeface
-from deepfont.synthesis.text import phrase
+from deepfont.fonts.rendering.raster import render_line
+from deepfont.fonts.rendering.scripts import drawn_letters, random_cjk, random_words
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.fonts.rendering.text import phrase
+from deepfont.training.catalog.references import ReferenceLine, read_references
 from deepfont.training.encoder.batches import LINE_LENGTH, NO_FACE, Batch, Plan, shuffled, stack
 from deepfont.training.encoder.samples import Sample, text_sample, texture_sample
+from deepfont.training.samples.framing import Medium
+from deepfont.training.samples.media import ALL_MEDIA, CLEAN_MEDIA
 from deepfont.training.scripts.pictures import picture_sample
 
 CJK_LENGTH = 6

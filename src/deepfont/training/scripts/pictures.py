@@ -6,15 +6,15 @@ from random import Random
 import cv2
 import numpy as np
 
-from deepfont.catalog.specimens import Specimen
-from deepfont.imaging.frames import MARGIN, Frame
-from deepfont.imaging.pixels import resize
-from deepfont.imaging.strip import to_strip
-from deepfont.model.alphabet import SCRIPTS, Alphabet
-from deepfont.synthesis.crops import reproduce
-from deepfont.synthesis.framing import Medium
+from deepfont.engine.catalog.specimens import Specimen
+from deepfont.engine.model.encoder import to_strip
+from deepfont.fonts.alphabets import SCRIPTS, Alphabet
+from deepfont.io.frames import MARGIN, Frame
+from deepfont.io.pixels import resize
 from deepfont.training.encoder.network import HEIGHT
 from deepfont.training.encoder.samples import ASPECT, COLUMNS, KNOTS, WIDTH, Sample, labels
+from deepfont.training.samples.framing import Medium
+from deepfont.training.samples.media import reproduce
 
 ASCENT = 0.75  # Ems. A picture does not say, and this is what a font without capitals is given.
 

@@ -9,14 +9,12 @@ from random import Random
 import torch
 from torch.nn import functional
 
+from deepfont.engine.model.folder import SCRIPTS_FILE
 from deepfont.errors import FontError
+from deepfont.fonts.alphabets import LATIN, OTHER_ALPHABETS, class_numbers
 from deepfont.fonts.faces import Family
 from deepfont.fonts.families import known_families
-from deepfont.fonts.lists import read_face_list
-from deepfont.model.alphabet import LATIN, OTHER_ALPHABETS, class_numbers
-from deepfont.model.folder import SCRIPTS_FILE
 from deepfont.report.progress import say
-from deepfont.synthesis.crops import CLEAN_MEDIA
 from deepfont.training import checkpoints
 from deepfont.training.clock import train_until
 from deepfont.training.encoder.batches import Batch, Plan, stack
@@ -25,7 +23,9 @@ from deepfont.training.encoder.lookalikes import OBSERVE_EVERY, Planner
 from deepfont.training.encoder.losses import Objective
 from deepfont.training.encoder.network import Network
 from deepfont.training.encoder.trainer import stored_network
+from deepfont.training.face_lists import read_face_list
 from deepfont.training.learner import Learner
+from deepfont.training.samples.media import CLEAN_MEDIA
 from deepfont.training.scripts.batches import ScriptBatches, Writer, find_writers
 
 SHARES = {"cyrillic": 30, "greek": 22, "cjk": 48}  # Each script's share of the groups.

@@ -1,0 +1,1 @@
+"""Adding fonts to another program's OCR output."""

@@ -1,0 +1,1 @@
+"""Reading hOCR, ALTO and Tesseract's TSV."""

@@ -1,1 +1,0 @@
-"""Checking that text is set in a brand's fonts."""

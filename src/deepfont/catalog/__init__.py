@@ -1,1 +1,0 @@
-"""The stored index of faces and their glyph descriptors."""

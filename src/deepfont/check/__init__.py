@@ -1,0 +1,1 @@
+"""Checking that all the text in some files is in a brand's fonts."""

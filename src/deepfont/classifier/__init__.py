@@ -1,1 +1,0 @@
-"""Naming fonts with the classifier of the DeepFont paper."""

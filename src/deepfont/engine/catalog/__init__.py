@@ -1,0 +1,1 @@
+"""The descriptors of the faces that can be named, and their file."""

@@ -1,0 +1,1 @@
+"""The order of a page's lines, and making lines of a caller's boxes."""

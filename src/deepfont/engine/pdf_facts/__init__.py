@@ -1,0 +1,1 @@
+"""What a PDF itself says about the fonts of its text."""

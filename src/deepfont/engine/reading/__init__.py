@@ -1,0 +1,1 @@
+"""From lines to words, with the evidence of their faces."""

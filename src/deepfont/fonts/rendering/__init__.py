@@ -1,0 +1,1 @@
+"""The one renderer, for training, indexing and synthetic images."""

@@ -1,0 +1,1 @@
+"""Downloading open fonts, and installing them."""

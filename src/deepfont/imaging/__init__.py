@@ -1,1 +1,0 @@
-"""Pixels, frames and ink: the pieces that every stage shares."""

@@ -1,0 +1,1 @@
+"""From a user's font files, pictures and PDFs to a catalog."""

@@ -1,1 +1,0 @@
-"""From evidence to faces: search, calibration, splitting and grouping."""

@@ -1,1 +1,0 @@
-"""A model's folder: its manifest, and opening its networks."""

@@ -1,0 +1,1 @@
+"""Naming fonts with a trained DeepFont classifier."""

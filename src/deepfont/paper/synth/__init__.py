@@ -1,0 +1,1 @@
+"""Synthetic images of text, with the paper's augmentations."""

@@ -1,0 +1,126 @@
+"""Writing a folder of images for each face, and their manifest."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import lru_cache, partial
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import cv2
+
+from deepfont.cores import process_pool
+from deepfont.errors import FontError
+from deepfont.fonts.faces import FaceFile
+from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.io.files import write_bytes
+from deepfont.paper.synth.encoding import encode_sample
+from deepfont.paper.synth.images import Painter
+from deepfont.paper.synth.names import LABELS, image_stem, next_number
+from deepfont.paper.synth.recipe import NameFormat, Recipe
+
+MANIFEST = "manifest.jsonl"
+CHUNK = 250  # images in one task for a worker
+UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$')  # on any system; a dot would hide it
+MOST_LISTED = 8  # missing characters in a warning
+LONGEST_NAME = 60  # characters, of up to 4 bytes each
+
+
+class _Task(NamedTuple):
+    file: FaceFile
+    folder: Path
+    numbers: range
+
+
+def synthesize(
+    files: list[FaceFile],
+    output: Path,
+    count: int,
+    recipe: Recipe,
+    workers: int = 1,
+    warn: Callable[[str], None] = lambda message: None,
+) -> Iterator[int]:
+    """Write `count` images of each face, yielding how many as they are done.
+
+    Each image depends only on the recipe, its face and its number, so any number of workers writes
+    the same files. Numbers go on from those already in a folder: nothing is overwritten.
+    """
+    tasks = list(_tasks(files, output, count, recipe.name_format))
+    draw, failed, begun = partial(_write_images, recipe), set(), set()
+    output.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        outcomes: Iterator[list[dict[str, Any]] | FontError] = map(draw, tasks)
+        if workers > 1 and count * len(files) > CHUNK:
+            pool = process_pool(workers, partial(cv2.setNumThreads, 0))
+            stack.callback(pool.shutdown, cancel_futures=True)
+            outcomes = pool.map(draw, tasks)
+        for task, outcome in zip(tasks, outcomes, strict=True):
+            if isinstance(outcome, FontError):
+                if task.file not in failed:
+                    warn(f"Skipped {task.file.path}: {outcome}")
+                failed.add(task.file)
+                continue
+            if task.file not in begun and (message := _left_out(task.file, recipe)):
+                warn(message)
+            begun.add(task.file)
+            _append(output / MANIFEST, map(json.dumps, outcome))
+            if recipe.name_format == NameFormat.ID:
+                labels = (f"{Path(row['file']).name} {row['text']}" for row in outcome)
+                _append(task.folder / LABELS, labels)
+            yield len(outcome)
+
+
+def _left_out(file: FaceFile, recipe: Recipe) -> str | None:
+    """Say which of the user's lines or words a face cannot draw, if any."""
+    texts = recipe.lines or (() if recipe.characters else recipe.words)
+    if not texts or not (brush := painter(file, recipe)).left_out:
+        return None
+    characters = ", ".join(map(repr, brush.lacking[:MOST_LISTED]))
+    more = len(brush.lacking) - MOST_LISTED
+    return (
+        f"Left out {len(brush.left_out):,} of {len(texts):,} {'lines' if recipe.lines else 'words'}"
+        f" for {file.face.name}, starting with {brush.left_out[0]!r}: it has no glyph for "
+        f"{characters}{f' and {more:,} more' if more > 0 else ''}"
+    )
+
+
+def _tasks(files: list[FaceFile], output: Path, count: int, form: int | None) -> Iterator[_Task]:
+    taken: set[str] = set()
+    for file in files:
+        name = UNSAFE.sub("_", file.face.name[:LONGEST_NAME])
+        while name.casefold() in taken:
+            name += "_"
+        taken.add(name.casefold())
+        first = next_number(output / name, form)
+        for start in range(first, first + count, CHUNK):
+            yield _Task(file, output / name, range(start, min(start + CHUNK, first + count)))
+
+
+@lru_cache(1)
+def painter(file: FaceFile, recipe: Recipe) -> Painter:
+    """Open a face for a recipe."""
+    return Painter(Typeface.open(file), recipe)
+
+
+def _write_images(recipe: Recipe, task: _Task) -> list[dict[str, Any]] | FontError:
+    face, rows = task.file.face, []
+    try:
+        brush = painter(task.file, recipe)
+        for number in task.numbers:
+            rng = Random(f"{recipe.seed} {task.folder.name} {number}")
+            text = brush.text(number, rng)
+            stem = image_stem(text, number, recipe.name_format)
+            for ending, data in encode_sample(brush.draw(text, rng), text, recipe).items():
+                write_bytes(task.folder / f"{stem}{ending}", data)
+            where = f"{task.folder.name}/{stem}.{recipe.extension}"
+            rows.append({"file": where, "font": face.name, "text": text, **face._asdict()})
+    except FontError as error:
+        return error
+    return rows
+
+
+def _append(path: Path, lines: Iterable[str]) -> None:
+    with path.open("a", encoding="utf-8") as file:
+        file.write("".join(f"{line}\n" for line in lines))

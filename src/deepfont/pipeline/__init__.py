@@ -1,1 +1,0 @@
-"""The stages that take a page to its fonts, and the public calls that run them."""

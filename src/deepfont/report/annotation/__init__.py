@@ -1,1 +1,0 @@
-"""Other tools' OCR files, written again with a font on each word."""

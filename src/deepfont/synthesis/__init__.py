@@ -1,1 +1,0 @@
-"""Text, rendering and augmentation: the one renderer for training and indexing."""

@@ -1,1 +1,0 @@
-"""`deepfont synth`: folders of text images, with the options of trdg."""

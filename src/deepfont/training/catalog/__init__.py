@@ -1,0 +1,1 @@
+"""The built-in catalog's other cuts, other scripts and pictured faces."""

@@ -1,0 +1,1 @@
+"""Drawing lines as they are found in real pictures."""
