@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from deepfont.errors import DataError, DeepFontError, FontError, ImageError, ModelError
-from deepfont.results import Font, Line, Match, Result, Similar, Word
+from deepfont.results import Alternative, Font, Line, Match, Result, Similar, Word
 
 # ONNX Runtime's official builds send telemetry unless this is set before they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from deepfont.indexing.updating import index
 
 __all__ = [
+    "Alternative",
     "DataError",
     "DeepFontError",
     "Font",

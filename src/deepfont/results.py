@@ -46,6 +46,16 @@ class Similar:
 
 
 @dataclass(frozen=True, slots=True)
+class Alternative:
+    """An open face that can be used in place of a font."""
+
+    family: str
+    style: str | None
+    weight: int | None
+    italic: bool | None
+
+
+@dataclass(frozen=True, slots=True)
 class Word:
     """A word of a run, with its letters as read."""
 
@@ -80,6 +90,9 @@ class Line:
     strikethrough: bool = False
     polygon: tuple[tuple[int, int], ...] = ()
     """The outline, clockwise from the start of the run's top. It follows tilt and curve."""
+    small_caps: bool = False
+    vertical: bool = False
+    """Whether upright characters stand in a column, which is read from the top."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +106,8 @@ class Font:
     """A PDF's own name for the font of these runs. It is a fact, so reports show it first."""
     missing_name: str | None = None
     """A PDF's name for a font that it does not embed. The one match is what that name means."""
+    alternatives: tuple[Alternative, ...] = ()
+    """For a font that is commercial or not in the catalog, up to three that can be downloaded."""
 
     @property
     def is_named(self) -> bool:
@@ -147,6 +162,7 @@ class Result:
 
 def _build(kind: Any, record: dict[str, Any]) -> Any:
     parts = {"fonts": Font, "matches": Match, "lines": Line, "words": Word}
+    parts["alternatives"] = Alternative
     fields = {name: value for name, value in record.items() if name in kind.__dataclass_fields__}
     for name, value in fields.items():
         if isinstance(value, list | tuple):
