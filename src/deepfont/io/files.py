@@ -1,10 +1,12 @@
 """The package's data folder, listing files, and writing them so that they are whole or absent."""
 
+import errno
 import logging
 import os
+import shutil
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from deepfont.errors import DataError
@@ -13,6 +15,8 @@ PathLike = str | os.PathLike[str]
 DATA = Path(__file__).parents[1] / "data"
 OnUnreadable = Callable[[Path, str], object]
 """Is given a folder or link that cannot be read, and the reason."""
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_LOCKS = (errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 def visible_files(
@@ -80,15 +84,92 @@ def check_replaceable(path: Path, is_own: Callable[[Path], bool]) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that takes the place of `path` if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
+def writing(path: Path, *others: Path) -> Iterator[None]:
+    """Make an OSError name `path` if the disk is full, or if it is about one of the `others`.
+
+    Those are the temporary files behind `path`, whose names mean nothing to the user.
+    """
     try:
-        yield draft
-        draft.replace(path)
+        yield
+    except OSError as error:
+        is_full = error.filename is None and error.errno in NO_ROOM
+        if is_full or str(error.filename) in map(str, others):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the place of `path` if the block succeeds.
+
+    A symbolic link stays, and the file that it leads to is replaced. That file keeps its mode and,
+    where the system allows it, its owner. A file that is marked read-only is not replaced.
+    """
+    target = Path(os.path.realpath(path))
+    # The draft ends as the user's name does, since libraries choose a format by the suffix.
+    draft = target.with_name(f".{os.urandom(4).hex()}.{path.name[-50:]}")
+    with writing(path, draft, target, *target.parents):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if existed := os.path.lexists(target):
+            if not (target.is_file() and os.access(target, os.W_OK)):
+                raise PermissionError(errno.EACCES, "Not a file that may be written", str(path))
+            draft.touch(0o600)  # What is private must not be readable while it is written.
+        try:
+            yield draft
+            if existed:
+                _copy_permissions(target, draft)
+            draft.replace(target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """Copy a file's group, owner and mode, as far as the system has them and allows it."""
+    with suppress(OSError, AttributeError):
+        os.chown(new, -1, old.stat().st_gid)
+        os.chown(new, old.stat().st_uid, -1)
+    with suppress(OSError):
+        shutil.copymode(old, new)
+
+
+@contextmanager
+def locked(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
+    """Be the only run that writes `path`, by whichever link another run names it.
+
+    If another run is writing it, call `on_wait` and wait. Without `on_wait`, raise DataError.
+    """
+    from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout  # It is slow to import.
+
+    def acquire(lock: BaseFileLock) -> BaseFileLock:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout as error:
+            if on_wait is None:
+                raise DataError(f"{path}: another deepfont run is writing this file") from error
+            on_wait()
+            lock.acquire()
+        return lock
+
+    target = Path(os.path.realpath(path))
+    file, marker = (target.with_name(f".{target.name}.{kind}") for kind in ("lock", "busy"))
+    with writing(path, file, marker, *target.parents):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            held = acquire(FileLock(file))
+        except OSError as error:
+            if error.errno not in NO_LOCKS:
+                raise
+            # On a file system without locks, a file that names our process stands for one.
+            held = acquire(SoftFileLock(marker))
+    try:
+        yield
     finally:
-        draft.unlink(missing_ok=True)
+        # Deleting the file is safe only while we hold the lock. Windows refuses to delete an
+        # open file, but there filelock deletes it on release.
+        with suppress(OSError):
+            file.unlink()
+        held.release()
 
 
 def write_bytes(path: Path, data: bytes) -> None:
