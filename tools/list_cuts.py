@@ -16,10 +16,9 @@ from deepfont.errors import FontError
 from deepfont.fonts.faces import Face, FaceFile, Family, name_key
 from deepfont.fonts.families import known_families
 from deepfont.fonts.folders import list_faces
-from deepfont.fonts.instances import axis_name
 from deepfont.fonts.names import SLOPE_WORD
 from deepfont.fonts.opening import find_fonts, open_font, read_font
-from deepfont.fonts.styles import WEIGHT_WORDS, style_name
+from deepfont.fonts.styles import WEIGHT_WORDS, axis_name, style_name
 from deepfont.training.face_lists import write_face_list
 
 CACHE = Path("runs/encoder/font-cache")

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from deepfont.paper.evaluation.datasets import ClassFolders
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Step
 
 
 @pytest.fixture

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from deepfont import FontIdentifier, ModelError
+from deepfont import FontIdentifier, ModelError, paper
 from deepfont.engine.model.sessions import open_session
 from deepfont.paper.training import fitting, networks
-from deepfont.paper.training.data import Data
-from deepfont.paper.training.low_rank import KeepRank, truncated_svd
+from deepfont.paper.training.batches import Data
+from deepfont.paper.training.compression import KeepRank, truncated_svd
 from deepfont.paper.training.options import SIZES, Options
 from deepfont.paper.training.train import train
 
@@ -211,3 +211,13 @@ def test_the_rank_is_kept_while_training_goes_on():
     ).history["loss"]
     assert losses[-1] < 0.01 * losses[0]
     assert np.linalg.matrix_rank(model.get_layer("fc6").get_weights()[0], tol=1e-4) == 3
+
+
+def test_the_public_names_are_in_one_place_and_only_training_needs_keras():
+    assert [getattr(paper, name).__name__ for name in paper.__all__] == paper.__all__
+    program = """
+import sys
+sys.modules["keras"] = sys.modules["torch"] = None
+from deepfont.paper import Options, evaluate, open_dataset
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Step
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

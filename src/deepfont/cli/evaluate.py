@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from deepfont.cli import common
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Step
 from deepfont.report.progress import progress_bars, say
 
 

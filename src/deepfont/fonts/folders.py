@@ -1,5 +1,8 @@
 """The usable faces in font files, and in folders of them."""
 
+import csv
+import io
+import re
 import string
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -10,13 +13,11 @@ import uharfbuzz as hb
 
 from deepfont.errors import FontError
 from deepfont.fonts.alphabets import CYRILLIC, GREEK
-from deepfont.fonts.damage import check_undamaged
 from deepfont.fonts.faces import Face, FaceFile, Family, FontSet, name_key
 from deepfont.fonts.families import known_families
-from deepfont.fonts.instances import list_instances
-from deepfont.fonts.name_table import read_name_table
-from deepfont.fonts.names import join_families, read_face, read_family
-from deepfont.fonts.opening import find_fonts, open_font, read_font
+from deepfont.fonts.names import join_families, list_instances, read_face, read_family
+from deepfont.fonts.opening import check_undamaged, find_fonts, open_font, read_font
+from deepfont.fonts.styles import style_name
 
 NAMES_FILE = "faces.csv"
 LATIN_CASES = string.ascii_uppercase, string.ascii_lowercase
@@ -27,6 +28,9 @@ OTHER_LETTERS = (
     "이다는의",
 )
 T = TypeVar("T")
+COLUMNS = ("file", "family", "weight", "italic")
+SLOPES = {"0": False, "false": False, "1": True, "true": True}
+WEIGHT = re.compile(r"([1-9]\d{0,2}|1000)(\.0*)?")
 
 
 def scan_folder(
@@ -70,7 +74,7 @@ def no_fonts(skipped: list[str], folder: Path | None = None) -> FontError:
 def given_names(folder: Path, paths: list[Path]) -> dict[Path, Face]:
     """Read the folder's faces.csv, which overrides the names in the font files that it lists."""
     table = folder / NAMES_FILE
-    return read_name_table(table, set(paths)) if table.exists() else {}
+    return _read_name_table(table, set(paths)) if table.exists() else {}
 
 
 def list_faces(
@@ -127,3 +131,34 @@ def _has_alphabet(font: hb.Font, alphabets: Iterable[str]) -> bool:
         )
         for alphabet in alphabets
     )
+
+
+def _read_name_table(table: Path, fonts: set[Path]) -> dict[Path, Face]:
+    """Read the faces of the files that a CSV lists. Each must be one of `fonts`."""
+    try:
+        text = table.read_text("utf-8-sig")
+        delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+        lines = list(csv.reader(io.StringIO(text), delimiter=delimiter))
+    except (OSError, UnicodeError, csv.Error) as error:
+        raise FontError(f"{table}: cannot be read as UTF-8 CSV ({error})") from error
+    rows = {
+        n: [cell.strip() for cell in row] for n, row in enumerate(lines, 1) if "".join(row).strip()
+    }
+    header = [cell.lower() for cell in rows.pop(min(rows))] if rows else []
+    if missing := [column for column in COLUMNS if column not in header]:
+        raise FontError(f"{table}: the first row must name the columns; it lacks {missing[0]!r}")
+    faces = {}
+    for number, cells in rows.items():
+        row = dict(zip(header, cells, strict=False))
+        file, family, weight, slope = (row.get(column, "") for column in COLUMNS)
+        path, italic = table.parent / file.replace("\\", "/"), SLOPES.get(slope.lower())
+        if path not in fonts:
+            raise FontError(f"{table}, row {number}: there is no font file {file!r}")
+        if not family or not WEIGHT.fullmatch(weight) or italic is None:
+            raise FontError(
+                f"{table}, row {number}: needs a family, a weight from 1 to 1000 and italic as "
+                f"0 or 1, not {family!r}, {weight!r} and {slope!r}"
+            )
+        value = int(float(weight))
+        faces[path] = Face(" ".join(family.split()), style_name(value, italic), value, italic)
+    return faces

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 import uharfbuzz as hb
 
-from deepfont.fonts.faces import Face, Family
+from deepfont.fonts.faces import Axes, Face, Family
 from deepfont.fonts.families import known_families
-from deepfont.fonts.name_records import read_name
-from deepfont.fonts.styles import WEIGHT_NAMES, WEIGHT_WORDS, style_name
+from deepfont.fonts.styles import WEIGHT_NAMES, WEIGHT_WORDS, axis_name, style_name
 
 Name = hb.OTNameIdPredefined
 WEIGHT_ENDING = re.compile(rf"(.+?)[ -]({'|'.join(WEIGHT_WORDS)})", re.IGNORECASE)
@@ -21,6 +21,9 @@ LICENSES = {
     r"open font license|scripts\.sil\.org/ofl|openfontlicense\.org": "OFL-1.1",
     r"apache license|apache\.org/licenses/license-2": "Apache-2.0",
 }
+WINDOWS = 3  # a platform ID; on the other platforms, language 0 is English or unstated
+WINDOWS_ENGLISH = 9  # the low ten bits of a Windows language ID, in any country
+MOST_INSTANCES = 400
 
 
 def read_face(font: hb.Font, unnamed: str, style: str | None = None) -> Face:
@@ -90,6 +93,64 @@ def read_family(font: hb.Font) -> Family:
     terms = read_name(font, Name.LICENSE, Name.LICENSE_URL).lower()
     license_ = next((short for words, short in LICENSES.items() if re.search(words, terms)), None)
     return Family(license_, read_name(font, Name.VENDOR_URL, Name.DESIGNER_URL) or None)
+
+
+def list_instances(font: hb.Font) -> list[tuple[str, Axes]]:
+    """Return the name and place of each named instance.
+
+    Many fonts name only their weights. Those are repeated at both ends of a width or optical size
+    that no instance explores.
+    """
+    axes = {axis.tag: axis for axis in font.face.axis_infos}
+    instances = [
+        (name, dict(zip(axes, instance.design_coords, strict=True)))
+        for instance in font.face.named_instances
+        if (name := read_name(font, instance.subfamily_name_id))
+    ]
+    if not instances and (axis := axes.get("wght")):  # web fonts are often stripped of them
+        weights = [w for w in range(100, 1000, 100) if axis.min_value <= w <= axis.max_value]
+        italic = bool(font.get_style_value(hb.StyleTag.ITALIC))
+        instances = [(style_name(weight, italic), {"wght": float(weight)}) for weight in weights]
+    for tag in ("wdth", "opsz"):
+        if (axis := axes.get(tag)) and len(used := {at.get(tag) for _, at in instances}) == 1:
+            usual = used.pop() or axis.default_value
+            instances += [
+                (f"{axis_name(tag, end)} {name}".removesuffix(" Regular"), at | {tag: end})
+                for end in (axis.min_value, axis.max_value)
+                if abs(end - usual) > 0.08 * usual
+                for name, at in instances
+            ]
+    return [(name, tuple(at.items())) for name, at in instances[:MOST_INSTANCES]]
+
+
+def read_name(font: hb.Font, *name_ids: int) -> str:
+    """Return the first of these names that the font has in English, or else in any language."""
+    records = _records(font.face.reference_table("name").data)
+    found = [records[name_id] for name_id in name_ids if name_id in records]
+    return min(found, key=lambda record: record[0])[1] if found else ""
+
+
+@lru_cache(8)
+def _records(data: bytes) -> dict[int, tuple[bool, str]]:
+    """Return, for each name ID, whether its best record is not in English, and its text.
+
+    HarfBuzz is not used for this, since it reads Mac Roman as ASCII.
+    """
+    from fontTools.ttLib import newTable
+
+    table = newTable("name")
+    try:
+        table.decompile(data, None)
+    except Exception:  # fontTools passes on whatever a damaged table trips
+        return {}
+    found: dict[int, tuple[bool, str]] = {}
+    for record in sorted(table.names, key=lambda record: record.platformID != WINDOWS):
+        language = record.langID
+        foreign = language % 1024 != WINDOWS_ENGLISH if record.platformID == WINDOWS else language
+        text = " ".join(record.toUnicode("replace").replace("\0", "").split())
+        if text and (record.nameID not in found or (found[record.nameID][0] and not foreign)):
+            found[record.nameID] = bool(foreign), text
+    return found
 
 
 def _named_weight(style: str) -> int | None:

@@ -1,4 +1,4 @@
-"""The words that name a weight and a slope."""
+"""The words that name a weight, a width, a slope or an optical size."""
 
 WEIGHT_NAMES = [
     "Thin",
@@ -23,9 +23,27 @@ WEIGHT_WORDS = {  # the compounds come first, or "Light" would be found in "Extr
     r"bold": 700,
     r"book": 400,
 }
+WIDTH_NAMES = {
+    50: "UltraCondensed",
+    62.5: "ExtraCondensed",
+    75: "Condensed",
+    87.5: "SemiCondensed",
+    100: "Normal",
+    112.5: "SemiExpanded",
+    125: "Expanded",
+    150: "ExtraExpanded",
+    200: "UltraExpanded",
+}
 
 
 def style_name(weight: int, italic: bool) -> str:
     """Return the usual name of a weight and slope, such as "Bold Italic"."""
     name = WEIGHT_NAMES[min(max(round(weight / 100), 1), 9) - 1]
     return f"{name} Italic".removeprefix("Regular ") if italic else name
+
+
+def axis_name(tag: str, value: float) -> str:
+    """Name a width or an optical size."""
+    if tag == "opsz":
+        return f"{value:g}pt"
+    return WIDTH_NAMES[min(WIDTH_NAMES, key=lambda width: abs(width - value))]

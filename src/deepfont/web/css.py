@@ -10,9 +10,9 @@ import uharfbuzz as hb
 
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.families import BUILT_IN
-from deepfont.fonts.instances import WIDTH_NAMES
-from deepfont.fonts.name_records import read_name
+from deepfont.fonts.names import read_name
 from deepfont.fonts.pdf_names import STYLE_WORD
+from deepfont.fonts.styles import WIDTH_NAMES
 from deepfont.io.files import DATA
 
 PLAIN_WORDS = re.compile(rf"\b({STYLE_WORD}|roman|[1-9][05]0)\b", re.IGNORECASE)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from deepfont.errors import FontError
 from deepfont.fonts.faces import PROPRIETARY, Face
 from deepfont.fonts.families import BUILT_IN, known_families
-from deepfont.fonts.instances import WIDTH_NAMES
 from deepfont.fonts.opening import read_file
 from deepfont.fonts.rendering.shaping import Typeface
+from deepfont.fonts.styles import WIDTH_NAMES
 from deepfont.get.downloads import SavedFace, downloaded_face
 from deepfont.get.offers import offer_for
 from deepfont.web.css import css_from_font, css_without_font, cut_of

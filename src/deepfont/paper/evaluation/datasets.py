@@ -25,8 +25,8 @@ from deepfont.io.loading import IMAGE_SUFFIXES, load_named
 from deepfont.io.pixels import Gray, Pixels
 from deepfont.paper.classifier.patches import PATCH, SQUEEZE, find_line, tight_line
 from deepfont.paper.synth.augmentations import ASPECT, degrade, draw_tracking, some_steps
-from deepfont.paper.synth.names import without_masks
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.folders import without_masks
+from deepfont.paper.synth.recipe import Step
 
 Numbers = NDArray[np.integer[Any]]
 

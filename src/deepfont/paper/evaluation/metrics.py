@@ -13,7 +13,7 @@ from deepfont.fonts.faces import Face
 from deepfont.identifier import FontIdentifier
 from deepfont.paper.evaluation.datasets import Dataset
 from deepfont.paper.evaluation.scoring import Accuracy, Outcome
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Step
 from deepfont.results import Confusion, Evaluation, FontScore
 
 NO_TEXT = "(no text found)"

@@ -11,7 +11,7 @@ from deepfont.engine.reading.ink import ground_level
 from deepfont.fonts.rendering import augment
 from deepfont.fonts.rendering.textures import ramp
 from deepfont.io.pixels import Floats, Pixels, resize
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Step
 
 LINE_HEIGHT = 105
 NOISE = 3  # gray levels

@@ -1,7 +1,9 @@
-"""Writing a folder of images for each face, and their manifest."""
+"""Writing a folder of images for each face, under trdg's names, and their manifest."""
 
+import io
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import lru_cache, partial
@@ -10,22 +12,25 @@ from random import Random
 from typing import Any, NamedTuple
 
 import cv2
+from PIL import Image
 
 from deepfont.cores import process_pool
-from deepfont.errors import FontError
+from deepfont.errors import DataError, FontError
 from deepfont.fonts.faces import FaceFile
 from deepfont.fonts.rendering.shaping import Typeface
 from deepfont.io.files import write_bytes
-from deepfont.paper.synth.encoding import encode_sample
-from deepfont.paper.synth.images import Painter
-from deepfont.paper.synth.names import LABELS, image_stem, next_number
-from deepfont.paper.synth.recipe import NameFormat, Recipe
+from deepfont.paper.synth import annotations
+from deepfont.paper.synth.images import Painter, Sample
+from deepfont.paper.synth.recipe import Boxes, NameFormat, Recipe
 
 MANIFEST = "manifest.jsonl"
 CHUNK = 250  # images in one task for a worker
 UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[. ]|[. ]$')  # on any system; a dot would hide it
 MOST_LISTED = 8  # missing characters in a warning
 LONGEST_NAME = 60  # characters, of up to 4 bytes each
+MASK, BOX_LIST, TESSERACT_BOXES, LABELS = "_mask.png", "_boxes.txt", ".box", "labels.txt"
+LONGEST_TEXT = 200  # bytes, since most file systems allow 255 for a whole name
+NUMBER = {NameFormat.TEXT_ID: r".*_(\d+)", NameFormat.ID_TEXT: r"(\d+)_.*"}
 
 
 class _Task(NamedTuple):
@@ -124,3 +129,60 @@ def _write_images(recipe: Recipe, task: _Task) -> list[dict[str, Any]] | FontErr
 def _append(path: Path, lines: Iterable[str]) -> None:
     with path.open("a", encoding="utf-8") as file:
         file.write("".join(f"{line}\n" for line in lines))
+
+
+def image_stem(text: str, number: int, form: int | None) -> str:
+    """Name an image. As in trdg, a name has the text's letters, digits, spaces and hyphens."""
+    if form is None:
+        return f"{number:06}"
+    if form == NameFormat.ID:
+        return str(number)
+    plain = re.sub(r"[^\w -]", "", unicodedata.normalize("NFKC", text))
+    plain = plain.encode()[:LONGEST_TEXT].decode(errors="ignore")
+    return f"{plain}_{number}" if form == NameFormat.TEXT_ID else f"{number}_{plain}"
+
+
+def without_masks(images: list[Path]) -> list[Path]:
+    """Leave out each `NAME_mask.png` that lies beside an image `NAME`."""
+    if not (masks := [path for path in images if path.name.endswith(MASK)]):
+        return images
+    stems = {path.with_suffix("") for path in images}
+    masks = [path for path in masks if path.parent / path.name.removesuffix(MASK) in stems]
+    return sorted(set(images) - set(masks))
+
+
+def next_number(folder: Path, form: int | None) -> int:
+    """Return a number from which on no image in `folder` has a name that `form` would give."""
+    files = [path for path in folder.glob("[!.]*") if path.suffix not in (".txt", TESSERACT_BOXES)]
+    images = without_masks(files)
+    pattern = re.compile(r"(\d+)" if form is None else NUMBER.get(NameFormat(form), r"(\d+)"))
+    numbers = (int(found[1]) + 1 for path in images if (found := pattern.fullmatch(path.stem)))
+    return max([len(images), *numbers])  # The count allows for images named in another format.
+
+
+def encode_sample(sample: Sample, text: str, recipe: Recipe) -> dict[str, bytes]:
+    """Return a sample's files by the endings of their names."""
+    image = Image.fromarray(sample.pixels)
+    files = {f".{recipe.extension}": encode_image(image, recipe.extension, recipe.mode)}
+    if (places := sample.places) is None:
+        return files
+    if recipe.boxes == Boxes.TESSERACT:
+        files[TESSERACT_BOXES] = annotations.tesseract_boxes(text, places).encode()
+    pieces, places = annotations.by_word(text, places) if recipe.word_split else ([*text], places)
+    if recipe.boxes == Boxes.LIST:
+        files[BOX_LIST] = annotations.box_list(pieces, places).encode()
+    if recipe.mask:
+        files[MASK] = encode_image(Image.fromarray(annotations.mask(places)), "png", "RGB")
+    return files
+
+
+def encode_image(image: Image.Image, extension: str, mode: str) -> bytes:
+    """Save an RGB image in one of Pillow's modes. Raises DataError if the format cannot hold it."""
+    kind, data = Image.registered_extensions()[f".{extension}"], io.BytesIO()
+    try:
+        if mode != image.mode:  # Dithering would speckle the ground.
+            image = image.convert(mode, dither=Image.Dither.NONE, palette=Image.Palette.ADAPTIVE)
+        image.save(data, kind, compress_level=1)
+    except (OSError, ValueError) as error:
+        raise DataError(f"cannot save the image as {kind}: {error}") from error
+    return data.getvalue()

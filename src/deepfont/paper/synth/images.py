@@ -19,8 +19,7 @@ from deepfont.paper.synth.annotations import Places, find_places
 from deepfont.paper.synth.augmentations import degrade, draw_tracking, reshaped, slanted
 from deepfont.paper.synth.effects import background, distort
 from deepfont.paper.synth.lettering import character_ranks, frame, outlined, stacked
-from deepfont.paper.synth.recipe import Color, Recipe
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Color, Recipe, Step
 
 Plane = NDArray[Any]  # how much ink each pixel has, as bytes or floats
 

@@ -8,8 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from deepfont.fonts.faces import FaceFile
 from deepfont.paper.synth.folders import painter
-from deepfont.paper.synth.recipe import Recipe
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Recipe, Step
 from deepfont.report.drawings import save_drawing
 
 COLUMNS, GAP, LABEL_WIDTH = 4, 10, 130

@@ -1,12 +1,21 @@
 """What can be chosen about synthetic images."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from pathlib import Path
 
-from deepfont.paper.synth.steps import Step
-
 Color = tuple[int, int, int]
+
+
+class Step(StrEnum):
+    """The paper's augmentations, 1 to 6, in its order."""
+
+    NOISE = "noise"
+    BLUR = "blur"
+    PERSPECTIVE = "perspective"
+    SHADING = "shading"
+    SPACING = "spacing"
+    ASPECT = "aspect"
 
 
 class Background(IntEnum):

@@ -7,6 +7,7 @@ from typing import Any
 
 import keras
 import numpy as np
+from keras import ops
 
 from deepfont.errors import DataError, ModelError
 from deepfont.identifier import FontIdentifier
@@ -14,16 +15,17 @@ from deepfont.io.pixels import Floats
 from deepfont.paper.classifier.classes import KERAS_FILE, Classes
 from deepfont.paper.evaluation.metrics import evaluate
 from deepfont.paper.training import networks
-from deepfont.paper.training.data import Data
+from deepfont.paper.training.batches import Data
 from deepfont.paper.training.export import check_unused, load_keras, write_model
 from deepfont.paper.training.fitting import CHECKPOINTS, Stage, begin_run, compute_type
-from deepfont.paper.training.low_rank import KeepRank, truncated_svd
 from deepfont.paper.training.options import SIZES, Options
 from deepfont.report.progress import progress_bars, say
 from deepfont.results import Measure
 
 RATE_SHARE = 0.1  # of the rate that training began with
 MOST_TESTED = 2000  # held-out images for the accuracy before and after
+OVERSAMPLING = 16  # spare directions and passes of the randomized SVD (Halko et al., 2011)
+PASSES = 6
 
 
 def compress(
@@ -111,3 +113,44 @@ def _measure(folder: Path, model: keras.Model, data: Data, by_family: bool) -> M
     )
     size = (folder / KERAS_FILE).stat().st_size
     return Measure(model.count_params(), size, scores.top1, scores.top5)
+
+
+def truncated_svd(matrix: Floats, rank: int) -> tuple[Floats, Floats, Floats]:
+    """Return U (m, rank), s (rank,) and V (rank, n), with U diag(s) V close to `matrix`."""
+    shape = matrix.shape[1], min(rank + OVERSAMPLING, *matrix.shape)
+    basis: Floats = np.random.default_rng(0).standard_normal(shape, np.float32)
+    for _ in range(PASSES):
+        basis = np.linalg.qr(matrix.T @ (matrix @ basis)).Q
+    left, values, turn = np.linalg.svd(matrix @ basis, full_matrices=False)
+    return left[:, :rank], values[:rank], turn[:rank] @ basis.T
+
+
+class KeepRank(keras.callbacks.Callback):  # type: ignore[misc]
+    """Projects a dense layer's kernel back to `rank` after each update.
+
+    An update turns the kernel's row space only a little, so one pass of subspace iteration from
+    the last step's basis follows it.
+    """
+
+    def __init__(self, layer: str, rank: int) -> None:
+        super().__init__()
+        self._layer, self._rank = layer, rank
+
+    def on_train_begin(self, logs: Any = None) -> None:
+        """Find the row space from nothing."""
+        self._kernel = self.model.get_layer(self._layer).kernel
+        _, _, right = truncated_svd(ops.convert_to_numpy(self._kernel), self._rank)
+        self._basis = ops.convert_to_tensor(right.T)
+        self._project()
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        """Undo what the update added beyond the rank."""
+        if keras.backend.backend() == "jax":  # its trainer keeps the weights outside the model
+            self.model.jax_state_sync()
+        self._project()
+
+    def _project(self) -> None:
+        kernel = ops.stop_gradient(self._kernel.value)
+        rows = ops.matmul(ops.transpose(ops.matmul(kernel, self._basis)), kernel)
+        self._basis = ops.qr(ops.transpose(rows))[0]
+        self._kernel.assign(ops.matmul(ops.matmul(kernel, self._basis), ops.transpose(self._basis)))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple, Self
 
-from deepfont.paper.synth.steps import Step
+from deepfont.paper.synth.recipe import Step
 
 
 class Size(NamedTuple):
@@ -34,7 +34,7 @@ SIZES = {
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The options of `deepfont train`. docs/classifier.md explains each.
+    """The options of `deepfont train`. docs/paper.md explains each.
 
     `epochs`, `batch` and `rate` are the size's own unless they are given.
     """

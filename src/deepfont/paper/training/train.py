@@ -6,15 +6,18 @@ from dataclasses import asdict
 from pathlib import Path
 
 import keras
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from rich.progress import Progress
 
 from deepfont.errors import DataError
-from deepfont.io.files import visible_files, write_bytes
+from deepfont.io.files import replacing, visible_files, write_bytes
 from deepfont.io.loading import IMAGE_SUFFIXES
+from deepfont.io.pixels import Floats
 from deepfont.paper.classifier.classes import Classes
-from deepfont.paper.training import figures, networks
-from deepfont.paper.training.batches import Reconstructions
-from deepfont.paper.training.data import Data
+from deepfont.paper.training import networks
+from deepfont.paper.training.batches import Data, Reconstructions
 from deepfont.paper.training.export import check_unused, write_model
 from deepfont.paper.training.fitting import (
     CHECKPOINTS,
@@ -27,6 +30,7 @@ from deepfont.paper.training.options import SIZES, Options
 from deepfont.report.progress import progress_bars, say
 
 SCAE_RATE = 0.01
+SHOWN = 5  # patches of each kind
 
 
 def train(
@@ -64,7 +68,7 @@ def train(
 
     final = networks.classifier(size, len(faces))
     networks.copy_layers(model, final, [layer.name for layer in final.layers])
-    figures.draw_curves(histories, output / "curves.png")
+    _draw_curves(histories, output / "curves.png")
     write_bytes(output / "history.json", json.dumps(histories, indent=1).encode())
     write_model(output, final, Classes(faces, data.dataset.families, record), data.examples())
     shutil.rmtree(output / CHECKPOINTS)
@@ -88,7 +92,42 @@ def _adapt(
         checks,
     )
     patches, wanted = checks[0]
-    figures.draw_reconstructions(wanted, scae.predict_on_batch(patches), output / "scae.png")
+    _draw_reconstructions(wanted, scae.predict_on_batch(patches), output / "scae.png")
     networks.copy_layers(scae, model, networks.CU_LAYERS)
     networks.freeze_cu(model)
     return history
+
+
+def _draw_curves(histories: dict[str, History], path: Path) -> None:
+    """Plot each stage's loss, and accuracy if it has one, by epoch."""
+    panels = [
+        (stage, metric)
+        for stage, history in histories.items()
+        for metric in ("loss", "accuracy")
+        if metric in history[0]
+    ]
+    figure = Figure((4 * len(panels), 3.4), layout="constrained")
+    for number, (stage, metric) in enumerate(panels, 1):
+        axes, history = figure.add_subplot(1, len(panels), number), histories[stage]
+        for key, label in ((metric, "training"), (f"val_{metric}", "held out")):
+            axes.plot(range(1, len(history) + 1), [e[key] for e in history], ".-", label=label)
+        axes.set(title=f"{stage}: {metric} on single patches", xlabel="epoch")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.legend()
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=120)
+
+
+def _draw_reconstructions(patches: Floats, outputs: Floats, path: Path) -> None:
+    """Show (n, 105, 105, 1) patches, real and synthetic in turn, above the SCAE's outputs."""
+    figure = Figure((12, 2.9), layout="constrained")
+    for start, title in enumerate(("real", "synthetic")):
+        axes = figure.add_subplot(1, 2, start + 1)
+        if len(patches) > start:
+            rows = [np.hstack(list(p[start::2][:SHOWN, ..., 0])) for p in (patches, outputs)]
+            axes.imshow(np.vstack(rows).astype(np.float32), "gray_r", vmin=0, vmax=1)
+        axes.set(
+            title=f"held-out {title} patches, above their reconstructions", xticks=[], yticks=[]
+        )
+    with replacing(path) as draft:
+        figure.savefig(draft, dpi=120)
