@@ -35,3 +35,17 @@ def check_format(path: Path, version: int, newest: int) -> None:
     """Refuse a stored file whose format `version` is past the `newest` that this release reads."""
     if version > newest:
         raise ModelError(f"{path}: made by a later release; upgrade deepfont")
+
+
+def page_error(error: Exception) -> str:
+    """Return the `error` of a page that failed.
+
+    A fault of the call itself, such as a wrong box or model, is raised again: no page escapes it.
+    """
+    if isinstance(error.__cause__ or error, MemoryError):
+        return "there was not enough memory for it"
+    if isinstance(error, ImageError):
+        return str(error)
+    if isinstance(error, DeepFontError):
+        raise error
+    return f"deepfont failed unexpectedly ({type(error).__name__}: {' '.join(str(error).split())})"

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +17,7 @@ from deepfont.engine.matching.designs import Designs
 from deepfont.engine.matching.matcher import Matcher
 from deepfont.engine.model.folder import ENCODER_FILE, Model
 from deepfont.engine.pipeline import Pipeline
-from deepfont.errors import ImageError, ModelError
+from deepfont.errors import ModelError, page_error
 from deepfont.fonts.faces import FONT_SUFFIXES, Face
 from deepfont.io.documents import Document, open_document
 from deepfont.io.files import DATA, PathLike
@@ -135,20 +136,35 @@ class FontIdentifier:
     ) -> Iterator[Result]:
         """Yield a result for each image, and for each of the `pages` of a document, in order.
 
-        One that cannot be read has its `error` set. `on_page` is given each other result with its
-        page's pixels, so that you can draw on them without decoding the file again.
+        One that cannot be read, or fails in any unexpected way, has its `error` set. `on_page` is
+        given each other result with its page's pixels, so that you can draw on them without
+        decoding the file again.
         """
+        if top < 1:
+            raise ValueError(f"top must be at least 1, not {top}")
+        seen: dict[int, Pixels] = {}
+
+        def keep(result: Result, pixels: Pixels) -> None:
+            seen[result.page] = pixels
+
         for image in images:
             path = source_path(image)
-            try:
-                with open_document(image) as document:
-                    for number in document.numbers(pages):
-                        try:
-                            yield self._identify(document, path, number, top, box, on_page=on_page)
-                        except ImageError as error:
-                            yield Result(path, number, error=str(error), pages=document.pages)
-            except ImageError as error:
-                yield Result(path, error=str(error))
+            with ExitStack() as stack:
+                try:
+                    document = stack.enter_context(open_document(image))
+                    numbers = document.numbers(pages)
+                except Exception as error:
+                    yield Result(path, error=page_error(error))
+                    continue
+                for number in numbers:
+                    try:
+                        result = self._identify(document, path, number, top, box, on_page=keep)
+                    except Exception as error:
+                        result = Result(path, number, error=page_error(error), pages=document.pages)
+                    if on_page and not result.error:  # What it raises is not the page's fault.
+                        on_page(result, seen[number])
+                    seen.clear()
+                    yield result
 
     def identify_page(self, page: Page, boxes: Iterable[Sequence[float]]) -> Result:
         """Return the fonts in some boxes of a page that is already decoded, each with one match."""

@@ -3,19 +3,17 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from deepfont.batch.job import Job
 from deepfont.batch.journal import Journal
 from deepfont.batch.tasks import Task
 from deepfont.errors import DataError
-from deepfont.io.files import write_bytes
+from deepfont.io.files import locked, write_bytes
 
 MODEL_SUFFIXES = (".json", ".npy", ".npz", ".onnx")
 
@@ -34,7 +32,7 @@ def resumed(
     options = {name: value for name, value in asdict(job).items() if name != "serial"}
     header = {"deepfont": {"paths": paths, "pages": tasks[0].pages, **options}}
     line = f"{json.dumps(header | {'made_with': _made_with(job)}, default=str)}\n".encode()
-    with _locked(output):
+    with locked(output):
         if not (path.exists() and _can_resume(path, json.loads(line), say)):
             write_bytes(path, line)
         journal = Journal(path, tasks)
@@ -44,25 +42,6 @@ def resumed(
             say(f"Resuming after {journal.kept:,} pages")
         yield journal
         path.unlink()
-
-
-@contextmanager
-def _locked(output: Path) -> Iterator[None]:
-    """Hold a lock that the system releases when this process ends, even if it is killed."""
-    output.parent.mkdir(parents=True, exist_ok=True)
-    path = output.with_name(f".{output.name}.lock")
-    try:
-        held = FileLock(path).acquire(blocking=False)
-    except Timeout as error:
-        raise DataError(f"{output}: another deepfont run is writing this file") from error
-    with held:
-        try:
-            yield
-        finally:
-            # Deleting the file is safe only while we hold the lock. Windows refuses to delete an
-            # open file, but there filelock deletes it on release.
-            with suppress(OSError):
-                path.unlink()
 
 
 def _can_resume(path: Path, header: dict[str, Any], say: Callable[[str], None]) -> bool:
