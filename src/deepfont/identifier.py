@@ -27,7 +27,7 @@ from deepfont.io.pages import Page
 from deepfont.io.pixels import Floats, Pixels
 from deepfont.paper.classifier.classes import RECORD_FILE
 from deepfont.results import Font, Result, Similar
-from deepfont.similar import described_file, described_name, resemblance
+from deepfont.similar import SimilarFonts
 
 OnPage = Callable[[Result, Pixels], object]
 FURTHER_STYLE = 0.5  # Each further style of a family stands out less than another family would.
@@ -185,13 +185,15 @@ class FontIdentifier:
         is_file = os.path.isfile(font)  # noqa: PTH113 (which takes any text, however long)
         if isinstance(font, str) and not is_file and Path(font).suffix.lower() not in FONT_SUFFIXES:
             return self.similar_to_name(font, top=top)
-        description = described_file(self.matcher, Path(font))
-        return self._designs.nearest(resemblance(self.matcher, description), top)
+        return self._similar.to_file(Path(font), top)
 
     def similar_to_name(self, name: str, *, top: int = 5) -> list[Similar]:
         """Do as `similar` does, but never take the name for a path."""
-        description, family = described_name(self.matcher, name)
-        return self._designs.nearest(resemblance(self.matcher, description), top, family)
+        return self._similar.to_name(name, top)
+
+    @cached_property
+    def _similar(self) -> SimilarFonts:
+        return SimilarFonts(self.matcher.model, self.matcher.catalog, self._designs)
 
     @property
     def matcher(self) -> Matcher:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from deepfont.engine.matching.calibration import softmax, verdict
-from deepfont.engine.matching.designs import Designs
+from deepfont.engine.matching.calibration import softmax
 from deepfont.engine.matching.grouping import Group, group_runs
 from deepfont.engine.matching.matcher import Matcher, Ranked
+from deepfont.engine.matching.naming import Namer
 from deepfont.engine.matching.page_priors import in_company
 from deepfont.engine.reading.looks import looks
 from deepfont.engine.reading.runs import Run
@@ -32,11 +32,11 @@ class _Part(NamedTuple):
 
 
 def assemble(
-    matcher: Matcher, designs: Designs, page: Page, runs: list[Ranked], top: int
+    matcher: Matcher, namer: Namer, page: Page, runs: list[Ranked], top: int
 ) -> list[Font]:
     """Group the runs by face, and describe each group as a font with `top` matches."""
     groups = in_company(matcher, group_runs(matcher, runs))
-    named = [_name(matcher, designs, group, top) for group in groups]
+    named = [_name(matcher, namer, group, top) for group in groups]
     parts = sorted(_parts(groups), key=lambda part: part.run.position)
     sizes = line_sizes(
         [(group.runs, scale) for group, (_, scale) in zip(groups, named, strict=True)]
@@ -49,17 +49,13 @@ def assemble(
     return [replace(font, lines=tuple(lines[number])) for number, (font, _) in enumerate(named)]
 
 
-def _name(matcher: Matcher, designs: Designs, group: Group, top: int) -> tuple[Font, float]:
+def _name(matcher: Matcher, namer: Namer, group: Group, top: int) -> tuple[Font, float]:
     """Return a group's font, as yet without lines, and what corrects sizes for its face."""
     ranking, evidence = group.ranking, group.ranking.evidence
     known = matcher.known(ranking) if group.runs[0].can_be_named else UNNAMED
-    probabilities, script = softmax(ranking.log_odds) * known, evidence.alphabet.script
-    capitals = evidence.all_capitals or not evidence.alphabet.spells
-    matches = designs.rank(probabilities, top, capitals=capitals, among=matcher.having(script))
-    (best, face), offered = matches[0], designs.offered_share(probabilities)
-    judgement = verdict(best.probability, offered, evidence.shows_its_script)
-    font = Font(judgement, tuple(match for match, _ in matches), ())
-    return font, matcher.search(script).em_scale(face)
+    naming = namer.name(softmax(ranking.log_odds) * known, ranking.scores.similarity, evidence, top)
+    font = Font(naming.verdict, naming.matches, (), alternatives=naming.alternatives)
+    return font, matcher.search(evidence.alphabet.script).em_scale(naming.face)
 
 
 def _parts(groups: list[Group]) -> Iterator[_Part]:

@@ -12,6 +12,7 @@ from deepfont.engine.handing import hand_to_boxes
 from deepfont.engine.matching.choices import Choice
 from deepfont.engine.matching.designs import Designs
 from deepfont.engine.matching.matcher import Matcher, Ranked
+from deepfont.engine.matching.naming import Namer
 from deepfont.engine.matching.splitting import MatchLines, match_lines
 from deepfont.engine.reading.boxes import read_boxes
 from deepfont.engine.reading.crops import Crop
@@ -46,7 +47,6 @@ class Pipeline:
     def of(cls, matcher: Matcher, choice: Choice = Choice()) -> Self:  # noqa: B008 (it is frozen)
         """Put the usual stages together, to name the faces that a user chose."""
         offered = choice.offered(matcher.faces, matcher.families, matcher.own)
-        matcher.exclude(choice.excluded(matcher.faces, matcher.families, matcher.own))
         if choice.families or matcher.own:
             matcher.favor(offered if choice.families else matcher.own)
         designs = Designs(matcher.faces, matcher.families, offered, own=matcher.own)
@@ -59,7 +59,7 @@ class Pipeline:
             reader,
             match,
             second_look,
-            partial(assemble, matcher, designs),
+            partial(assemble, matcher, Namer(matcher.catalog, designs, open_only=choice.open_only)),
         )
 
     def fonts_in_region(self, page: Page, region: Box, top: int) -> list[Font]:

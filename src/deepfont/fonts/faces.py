@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 POINTS_AN_INCH = 72
 PROPRIETARY = "proprietary"  # This is the license of a commercial family.
+FREEWARE = "freeware"  # Such a family costs nothing, but its terms may limit its use.
 POPULARITY_FLOOR = 300  # Fewer downloads a month than this say nothing about use.
 POPULARITY_POWER = 0.5  # Pictures come from a wider range of fonts than downloads do.
 SOURCE_ODDS = 8  # With this, print makes up about a quarter of all families' renown.
@@ -67,8 +68,13 @@ class Family(NamedTuple):
 
     @property
     def is_commercial(self) -> bool:
-        """Whether its license is not an open one."""
+        """Whether it has to be bought, or comes with a product."""
         return self.license == PROPRIETARY
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is neither commercial nor freeware."""
+        return self.license not in (PROPRIETARY, FREEWARE)
 
     @property
     def renown(self) -> float:

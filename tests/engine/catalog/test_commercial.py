@@ -29,7 +29,7 @@ def test_a_commercial_match_has_its_license_and_free_alternatives(identifier, li
 
 
 def test_open_only_names_the_open_twin(identifier, open_only, line):
-    commercial = {name for name, family in known_families().items() if family.is_commercial}
+    commercial = {name for name, family in known_families().items() if not family.is_open}
     assert set(open_only.faces) == {f for f in identifier.faces if f.family not in commercial}
     matches = open_only.identify(line, top=20).fonts[0].matches
     assert not commercial & {match.family for match in matches}

@@ -64,6 +64,10 @@ class Block(NamedTuple):
         column = int(self.faces.searchsorted(face))
         return column if column < len(self.faces) and self.faces[column] == face else None
 
+    def has_letters(self, face: int) -> bool:
+        """Return whether a face has any letters of the script."""
+        return (column := self.column(face)) is not None and self.description(column).glyphs.any()
+
     def description(self, column: int) -> Description:
         """Return the descriptors in one column."""
         glyphs, styles = (np.multiply(a[:, column], 1 / STEPS, dtype=np.float32) for a in self[1:3])

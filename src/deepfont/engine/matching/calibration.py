@@ -60,8 +60,8 @@ def known_probability(features: list[float], calibration: Calibration) -> float:
     return 0.5 + 0.5 * math.tanh(odds / 2)
 
 
-def verdict(probability: float, offered: float, sure_of_script: bool = True) -> Verdict:
-    """Judge by the best match's probability, and by that of all the fonts on offer together."""
-    if offered < LIKELY:
+def verdict(probability: float, sure_of_script: bool = True) -> Verdict:
+    """Judge by the best match's probability."""
+    if probability < LIKELY:
         return "closest"
     return "confident" if probability >= CONFIDENT and sure_of_script else "likely"

@@ -16,20 +16,13 @@ class Choice:
     """Whether the model's faces are named beside those of the user's catalog."""
     open_only: bool = False
 
-    def excluded(
-        self, faces: list[Face], families: dict[str, Family], own: Sequence[int] = ()
-    ) -> list[int]:
-        """Return the numbers of the model's faces that take no part at all."""
-        builtin = range(len(faces) - len(own)) if self.open_only else ()
-        return [number for number in builtin if families[faces[number].family].is_commercial]
-
     def offered(
         self, faces: list[Face], families: dict[str, Family], own: Sequence[int] = ()
     ) -> Sequence[int]:
         """Return the numbers of the faces to name. `own` are those of the user's catalog."""
         offered: Sequence[int] = own if own and not self.with_builtin else range(len(faces))
-        if excluded := set(self.excluded(faces, families, own)):
-            offered = [number for number in offered if number not in excluded]
+        if self.open_only:
+            offered = [n for n in offered if families[faces[n].family].is_open or n in own]
         if not self.families:
             return offered
         chosen = choose_faces([faces[number] for number in offered], families, self.families)

@@ -1,15 +1,15 @@
 """From probabilities for faces to a list of designs, each under its best-known name."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.fonts.faces import Face, Family
 from deepfont.io.pixels import Floats
-from deepfont.results import Match, Similar
+from deepfont.results import Match
 
 SMALL_CAPITALS = " SC"
 # Text that looks like a clone may be in the commercial original, whose usual stand-in is then worth
@@ -33,29 +33,26 @@ class Designs:
     ) -> None:
         self.faces, self.families, self.own = faces, families, own
         self.offered = range(len(faces)) if offered is None else offered
-        self._members: dict[str, list[int]] = defaultdict(list)
-        for number in self.offered:
-            self._members[faces[number].family].append(number)
-        self._names = list(dict.fromkeys([*self._members, *(face.family for face in faces)]))
-        self._numbers = {name: number for number, name in enumerate(self._names)}
-        self._family_of = np.array([self._numbers[face.family] for face in faces])
-        by_popularity = sorted(self._names, key=lambda name: families[name].renown)
-        usual = {face: name for name in by_popularity for face in families[name].stands_in_for}
-        pairs = [
-            (self._numbers[name], self._numbers[usual[face]])
-            for name in self._names
-            for face in families[name].stands_in_for
-            if usual[face] != name
-        ]
-        self._clones, self._usual = np.array(pairs, int).reshape(-1, 2).T
-        twins = (twin for name in self._members for twin in families[name].twins)
-        self._on_offer = [self._numbers[n] for n in {*self._members, *twins} if n in self._numbers]
+        self.facts = list(families.values())
+        self._numbers = {name: number for number, name in enumerate(families)}
 
-    def offered_share(self, probabilities: Floats) -> float:
-        """Return the probability of all the families on offer together, with their twins."""
-        if len(self._on_offer) == len(self._names):
-            return float(probabilities.sum())
-        return float(np.bincount(self._family_of, probabilities)[self._on_offer].sum())
+    @cached_property
+    def family_of(self) -> NDArray[np.intp]:
+        """(faces,) the place of each face's family in `families` and in `facts`."""
+        return np.fromiter(map(self._numbers.__getitem__, map(itemgetter(0), self.faces)), np.intp)
+
+    @cached_property
+    def is_offered(self) -> NDArray[np.bool_]:
+        """(faces,) whether each face can be named."""
+        chosen = np.full(len(self.faces), len(self.offered) == len(self.faces))
+        if not chosen.any():
+            chosen[list(self.offered)] = True
+        return chosen
+
+    def members(self, family: str) -> list[int]:
+        """Return the numbers of a family's faces that are on offer."""
+        found = np.flatnonzero(self.family_of == self._numbers.get(family, -1))
+        return list(found[self.is_offered[found]].tolist())
 
     def rank(
         self,
@@ -70,25 +67,28 @@ class Designs:
         `capitals` says that the text has no lowercase, which makes an "SC" family a twin. With
         `among`, the faces that have the text's script, no other family lends a design its name.
         """
-        able = None if among is None else {self.faces[number].family for number in among.tolist()}
-        totals = np.bincount(self._family_of, probabilities)
-        shares = ORIGINAL_SHARE * totals[self._clones]
-        np.add.at(totals, self._usual, shares)
-        np.subtract.at(totals, self._clones, shares)
+        able = self._has_faces(slice(None) if among is None else among)
+        totals = np.bincount(self.family_of, probabilities, len(self.facts))
+        clones, usual = self._clones
+        shares = ORIGINAL_SHARE * totals[clones]
+        np.add.at(totals, usual, shares)
+        np.subtract.at(totals, clones, shares)
+        # A family on offer also stands for its twins that are not.
+        claims, (copies, hidden) = totals.copy(), self._hidden_twins
+        np.add.at(claims, copies, totals[hidden])
         ranked: list[tuple[float, int, list[str]]] = []
         used: set[str] = set()
-        for number in np.argsort(-totals[: len(self._members)]):
-            found = self._names[number]
-            if found in used:
+        for number in self._on_offer[np.argsort(-claims[self._on_offer])]:
+            if (found := self._names[number]) in used:
                 continue
             # Twins add up, so a design further down may yet overtake the last one taken.
-            if len(ranked) >= top and totals[number] < ranked[top - 1][0] / 2:
+            if len(ranked) >= top and claims[number] < ranked[top - 1][0] / 2:
                 break
-            unable = set() if able is None else {*self.families[found].twins} - able
-            best = self._best_known(found, probabilities, used | unable, capitals)
-            face = self.faces[best]
-            twins = [t for t in self._twins(face.family, capitals) if able is None or t in able]
-            names = {face.family, *twins} - used
+            lenders = [t for t in self._twins(found, capitals, able) if t not in used]
+            best = self._best_known(found, lenders, probabilities)
+            family = self.faces[best].family
+            twins = self._twins(family, capitals, None if among is None else able)
+            names = {family, *twins} - used
             used |= names
             total = sum(totals[self._numbers[name]] for name in names if name in self._numbers)
             ranked.append((float(total), best, twins))
@@ -97,61 +97,60 @@ class Designs:
                 break
         return [(self._match(best, total, twins), best) for total, best, twins in ranked[:top]]
 
-    def nearest(self, resemblance: Floats, top: int, family: str | None = None) -> list[Similar]:
-        """Return the `top` designs by their nearest face, for a font that may be of a `family`.
+    def match(self, face: int, probability: float, *, capitals: bool = False) -> Match:
+        """Describe one face as a match."""
+        return self._match(face, probability, self._twins(self.faces[face].family, capitals))
 
-        That family is left out, and so are the built-in commercial ones, since the aim is a font
-        that one can use. A commercial family's free alternatives come first, and its copies count.
-        """
-        facts = self.families[family] if family else Family()
-        twins = self._twins(family, capitals=True) if family and not facts.is_commercial else ()
-        used = {family or "", *twins}
-        own = {self.faces[number].family for number in self.own}
-        used |= {name for name, other in self.families.items() if other.is_commercial} - own
-        found: list[Similar] = []
-        first = [
-            max(self._members[name], key=resemblance.__getitem__)
-            for name in facts.free_alternatives
-            if name in self._members
-        ]
-        for number in first + np.argsort(-resemblance).tolist():
-            name = self.faces[number].family
-            if len(found) == top:
-                break
-            if name not in used and name in self._members and resemblance[number] > 0:
-                best = self._best_known(name, resemblance, used, capitals=False)
-                twins = self._twins(self.faces[best].family, capitals=False)
-                used |= {name, self.faces[best].family, *twins}
-                match = asdict(self._match(best, float(resemblance[number]), twins))
-                found.append(Similar(similarity=match.pop("probability"), **match))
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(self.families)
+
+    @cached_property
+    def _on_offer(self) -> NDArray[np.intp]:
+        return np.flatnonzero(self._has_faces(self.is_offered))
+
+    @cached_property
+    def _clones(self) -> NDArray[np.intp]:
+        """(2, pairs) each family that stands in for a font, and that font's usual stand-in."""
+        present = np.flatnonzero(self._has_faces(slice(None))).tolist()
+        clones = [number for number in present if self.facts[number].stands_in_for]
+        clones.sort(key=lambda number: self.facts[number].renown)
+        usual = {name: n for n in clones for name in self.facts[n].stands_in_for}
+        pairs = [(n, usual[name]) for n in clones for name in self.facts[n].stands_in_for]
+        return np.array(pairs, np.intp).reshape(-1, 2).T
+
+    @cached_property
+    def _hidden_twins(self) -> NDArray[np.intp]:
+        """(2, pairs) each family on offer that has a twin which is not, and that twin."""
+        offered = {*self._on_offer.tolist()} if len(self.offered) < len(self.faces) else set()
+        twins = ((n, self._numbers.get(twin, n)) for n in offered for twin in self.facts[n].twins)
+        return np.array([p for p in twins if p[1] not in offered], np.intp).reshape(-1, 2).T
+
+    def _has_faces(self, faces: slice | NDArray[np.int32 | np.bool_]) -> NDArray[np.bool_]:
+        """Return (families,) whether each has one of these faces."""
+        found = np.zeros(len(self.facts), bool)
+        found[self.family_of[faces]] = True
         return found
 
-    def _twins(self, name: str, capitals: bool) -> list[str]:
+    def _twins(self, name: str, capitals: bool, able: NDArray[np.bool_] | None = None) -> list[str]:
         return [
             twin
             for twin in self.families[name].twins
             if capitals or twin.endswith(SMALL_CAPITALS) == name.endswith(SMALL_CAPITALS)
+            if able is None or (twin in self._numbers and able[self._numbers[twin]])
         ]
 
-    def _best_known(self, name: str, probabilities: Floats, used: set[str], capitals: bool) -> int:
+    def _best_known(self, name: str, twins: list[str], probabilities: Floats) -> int:
         """Find the family's best face, or the same style of a better-known twin."""
-        best = max(self._members[name], key=probabilities.__getitem__)
-        weight, italic = self.faces[best][2:]
-        same = [
-            number
-            for twin in self._twins(name, capitals)
-            if twin not in used
-            for number in self._members.get(twin, ())
-            if self.faces[number][2:] == (weight, italic)
-        ]
-        return max([best, *same], key=self._renown)
+        best = max(self.members(name), key=probabilities.__getitem__)
+        style = self.faces[best][2:]
+        same = [n for twin in twins for n in self.members(twin) if self.faces[n][2:] == style]
+        return max([best, *same], key=self._precedence) if same else best
 
-    def _renown(self, face: int) -> tuple[bool, bool, float]:
+    def _precedence(self, face: int) -> tuple[bool, bool, float]:
         """Rank a twin's name: the user's own, then an original before its copy, then by renown."""
         family = self.families[self.faces[face].family]
-        is_copy = any(
-            name in family.twins and name in self._members for name in family.stands_in_for
-        )
+        is_copy = any(name in family.twins and self.members(name) for name in family.stands_in_for)
         return face in self.own, not is_copy, family.renown
 
     def _match(self, number: int, probability: float, twins: list[str]) -> Match:

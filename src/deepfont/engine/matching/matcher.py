@@ -14,7 +14,7 @@ from deepfont.engine.catalog.namesakes import join_catalogs
 from deepfont.engine.catalog.store import MAIN, Catalog
 from deepfont.engine.matching.calibration import known_features, known_probability, log_likelihood
 from deepfont.engine.matching.priors import favored_priors, language_odds, log_priors
-from deepfont.engine.matching.search import ABSENT, Scores, Search
+from deepfont.engine.matching.search import Scores, Search
 from deepfont.engine.model.folder import CATALOG_FILE, Model
 from deepfont.engine.model.manifest import Thresholds
 from deepfont.engine.reading.evidence import Evidence
@@ -66,7 +66,6 @@ class Matcher:
         """The scripts in which fonts can be named."""
         self._shadowed = find_copies(catalog, own) if own else np.zeros(0, np.intp)
         self._favored: NDArray[np.intp] | None = None
-        self._excluded = np.zeros(0, np.intp)
         self._searches: dict[str, Search] = {}
         self._priors: dict[str, Floats] = {}
 
@@ -79,10 +78,6 @@ class Matcher:
     def favor(self, faces: Sequence[int]) -> None:
         """Expect these faces, which a user chose, as often as all the others together."""
         self._favored, self._priors = np.array(faces), {}
-
-    def exclude(self, faces: Sequence[int]) -> None:
-        """Match as if the catalog did not have these faces."""
-        self._excluded, self._priors = np.array(faces, np.intp), {}
 
     def thresholds(self, script: str = MAIN) -> Thresholds:
         """Return the limits on similarity in a script."""
@@ -97,7 +92,7 @@ class Matcher:
     def priors(self, script: str = MAIN) -> Floats:
         """Return (faces,) log probabilities of meeting each face in a script."""
         if script not in self._priors:
-            priors = log_priors(self.catalog, script, self._excluded)
+            priors = log_priors(self.catalog, script)
             priors[self._shadowed] += SHADOWED * (script == MAIN)
             self._priors[script] = favored_priors(priors, self._favored)
         return self._priors[script]
@@ -159,5 +154,4 @@ class Matcher:
         for view, other in zip(VIEWS, evidence.views, strict=False):
             distance = perfect - search.compare(other, self._favored, among).similarity
             similarity = np.maximum(similarity, perfect - view.handicap * distance)
-        similarity[self._excluded] = ABSENT
         return Scores(similarity, strength)

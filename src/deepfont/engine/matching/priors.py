@@ -22,7 +22,7 @@ HAN_IN_JAPANESE = 3  # Japanese has about this many Han characters in a row.
 NEVER = 1e-30  # The odds of a face that does not have the script.
 
 
-def log_priors(catalog: Catalog, script: str, excluded: NDArray[np.intp]) -> Floats:
+def log_priors(catalog: Catalog, script: str) -> Floats:
     """Return (faces,) log probabilities of meeting each face in a script."""
     block, odds = catalog.blocks[script], np.full(len(catalog.faces), NEVER)
     faces = [catalog.faces[number] for number in block.faces.tolist()]
@@ -35,7 +35,6 @@ def log_priors(catalog: Catalog, script: str, excluded: NDArray[np.intp]) -> Flo
     odds[block.faces] *= np.where(usual, USUAL_STYLE_ODDS, 1) * np.where(first, 1, CUT_ODDS)
     if script != MAIN:
         odds[block.faces] *= np.where(block.guessed.mean(0) > 0.6, UNSEEN_ODDS, 1)
-    odds[excluded] = NEVER
     return np.asarray(np.log(odds / odds.sum()), np.float32)
 
 

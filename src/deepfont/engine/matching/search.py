@@ -51,17 +51,14 @@ class Search:
 
         The best of the `favored` always get a close look.
         """
-        query, counts, block = evidence.query, evidence.counts, self.block
-        seen = np.flatnonzero(counts >= min(FAINTEST_LETTER, counts.max()))
-        lengths = np.sqrt(np.einsum("ij,ij->i", query[seen], query[seen]))
-        style = evidence.style / (np.sqrt(evidence.style @ evidence.style) + 1e-9)
-
+        query, block = evidence.query, self.block
+        style, seen, lengths = _parts(evidence)
         if among is None:
             rough = self._roughly(evidence, style, seen, lengths)
-            columns = _best(rough, SHORTLIST)
+            columns = best_places(rough, SHORTLIST)
             if favored is not None:
                 favored = np.flatnonzero(np.isin(block.faces, favored))
-                columns = np.union1d(columns, favored[_best(rough[favored], SHORTLIST // 4)])
+                columns = np.union1d(columns, favored[best_places(rough[favored], SHORTLIST // 4)])
         else:
             rough = np.full(len(block.faces), ABSENT, np.float32)
             columns = block.faces.searchsorted(among)
@@ -74,6 +71,10 @@ class Search:
         np.minimum(rough, np.partition(close, len(close) // 2)[len(close) // 2], out=rough)
         rough[columns] = close
         return Scores(self._for_all_faces(rough), strength)
+
+    def roughly(self, evidence: Evidence) -> Floats:
+        """Return (faces,) estimates of the similarities, which are enough to make a shortlist."""
+        return self._for_all_faces(self._roughly(evidence, *_parts(evidence)))
 
     def _roughly(
         self, evidence: Evidence, style: Floats, letters: NDArray[np.intp], lengths: Floats
@@ -134,12 +135,6 @@ class Search:
         column = self.block.column(face)
         return 1.0 if column is None else float(self.block.em_scales[column])
 
-    def resemblance(self, glyphs: Floats) -> Floats:
-        """Return (faces,) mean cosines with those of (letters, dims) glyphs that exist."""
-        weights = self._alphabet.prominence * glyphs.any(1)
-        query = glyphs * (weights / (weights.sum() * STEPS))[:, None]
-        return self._for_all_faces(np.einsum("cfd,cd->f", self.block.glyphs, query))
-
     def _for_all_faces(self, similarity: Floats) -> Floats:
         if len(similarity) == self._count:
             return similarity
@@ -155,6 +150,17 @@ class Search:
         return self._floats[letter]
 
 
-def _best(scores: Floats, count: int) -> NDArray[np.intp]:
+def _parts(evidence: Evidence) -> tuple[Floats, NDArray[np.intp], Floats]:
+    """Return the unit style descriptor, the letters that were seen, and the weight of each."""
+    seen = np.flatnonzero(evidence.counts >= min(FAINTEST_LETTER, evidence.counts.max()))
+    query, style = evidence.query[seen], evidence.style
+    return (
+        style / (np.sqrt(style @ style) + 1e-9),
+        seen,
+        np.sqrt(np.einsum("ij,ij->i", query, query)),
+    )
+
+
+def best_places(scores: Floats, count: int) -> NDArray[np.intp]:
     """Return the places of the `count` highest scores, in no order."""
     return scores.argpartition(-count)[-count:] if count < len(scores) else np.arange(len(scores))

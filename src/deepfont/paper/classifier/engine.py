@@ -66,7 +66,7 @@ class ClassifierEngine:
             matches = tuple(m for m, _ in self.designs.rank(probabilities, top, capitals=False))
             # The probabilities add up to 1 for any text, so only the best one says anything.
             best, lines = matches[0].probability, tuple(_line(page, crops[r], r) for r in rows)
-            fonts.append(Font(verdict(best, best), matches, lines))
+            fonts.append(Font(verdict(best), matches, lines))
         return fonts
 
 

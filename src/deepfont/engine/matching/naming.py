@@ -1,0 +1,86 @@
+"""Naming a font: its verdict, its matches and its open alternatives."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from deepfont.engine.catalog.store import MAIN, Catalog
+from deepfont.engine.matching.calibration import LIKELY, verdict
+from deepfont.engine.matching.designs import Designs
+from deepfont.engine.matching.lookalikes import Lookalikes, Sample
+from deepfont.engine.reading.evidence import Evidence
+from deepfont.io.pixels import Floats
+from deepfont.results import Alternative, Match, Verdict
+
+ALTERNATIVES = 3
+CANDIDATE = 0.05  # A match that is less probable than this is listed only for its looks.
+
+
+class Naming(NamedTuple):
+    """What is said of one font."""
+
+    verdict: Verdict
+    matches: tuple[Match, ...]
+    alternatives: tuple[Alternative, ...]
+    face: int
+    """The number of the best match's face."""
+
+
+class Namer:
+    """Turns what the matcher found into the answer, among the `designs` on offer.
+
+    With `open_only`, open lookalikes take the places of the fonts that are left out.
+    """
+
+    def __init__(self, catalog: Catalog, designs: Designs, *, open_only: bool = False) -> None:
+        self._catalog, self._designs, self._open_only = catalog, designs, open_only
+        self.lookalikes = Lookalikes(catalog, designs)
+
+    def name(
+        self, probabilities: Floats, similarity: Floats, evidence: Evidence, top: int
+    ) -> Naming:
+        """Name the font of some letters, with up to `top` matches.
+
+        Both arrays are (faces,), for the whole catalog, whatever is on offer. The probabilities
+        add up to the probability that the font is in the catalog at all.
+        """
+        designs, script = self._designs, evidence.alphabet.script
+        capitals = evidence.all_capitals or not evidence.alphabet.spells
+        able = None if script == MAIN else self._catalog.blocks[script].faces
+        ranked = designs.rank(probabilities, top, capitals=capitals, among=able)
+        best, face = ranked[0]
+        judgement = verdict(best.probability, evidence.shows_its_script)
+        is_open = judgement != "closest" and designs.families[best.family].is_open
+        if is_open and not self._open_only:
+            return Naming(judgement, tuple(match for match, _ in ranked), (), face)
+
+        totals = np.bincount(designs.family_of, probabilities)
+        likeliest = int(np.where(designs.family_of == totals.argmax(), probabilities, -1).argmax())
+        if judgement != "closest" or totals.max() >= LIKELY:
+            original = face if judgement != "closest" else likeliest
+            sample = self.lookalikes.sample_of_face(original, evidence.alphabet)
+        else:
+            sample = self.lookalikes.sample_of_letters(evidence, similarity)
+        if self._open_only:
+            ranked = self._with_lookalikes(ranked, sample, totals, top, capitals)
+        nearest = [] if is_open else self.lookalikes.nearest(sample, ALTERNATIVES, to_download=True)
+        alternatives = tuple(Alternative(*designs.faces[number]) for number, _ in nearest)
+        return Naming(judgement, tuple(match for match, _ in ranked), alternatives, ranked[0][1])
+
+    def _with_lookalikes(
+        self,
+        ranked: list[tuple[Match, int]],
+        sample: Sample,
+        totals: Floats,
+        top: int,
+        capitals: bool,
+    ) -> list[tuple[Match, int]]:
+        """Keep the matches that may be the font itself, and follow them with its lookalikes."""
+        designs = self._designs
+        kept = [pair for pair in ranked if pair[0].probability >= CANDIDATE]
+        taken = {name for match, _ in kept for name in (match.family, *match.same_design)}
+        for number, _ in self.lookalikes.nearest(sample, top + len(kept)):
+            if designs.faces[number].family not in taken:
+                probability = float(totals[designs.family_of[number]])
+                kept.append((designs.match(number, probability, capitals=capitals), number))
+        return kept[:top] or ranked
