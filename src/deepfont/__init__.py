@@ -14,8 +14,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
     from deepfont.annotate.annotator import annotate
+    from deepfont.check.audit import Report, check
     from deepfont.identifier import FontIdentifier
     from deepfont.indexing.updating import index
+    from deepfont.report.plot import plot
+    from deepfont.report.summary import Summary, summarize
 
 __all__ = [
     "Alternative",
@@ -28,16 +31,26 @@ __all__ = [
     "Line",
     "Match",
     "ModelError",
+    "Report",
     "Result",
     "Similar",
+    "Summary",
     "Word",
     "annotate",
+    "check",
     "index",
+    "plot",
+    "summarize",
 ]
 _HOMES = {
     "FontIdentifier": "identifier",
+    "Report": "check.audit",
+    "Summary": "report.summary",
     "annotate": "annotate.annotator",
+    "check": "check.audit",
     "index": "indexing.updating",
+    "plot": "report.plot",
+    "summarize": "report.summary",
 }
 
 
@@ -50,7 +63,7 @@ class _Package(ModuleType):
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
     def __setattr__(self, name: str, value: object) -> None:
-        # Importing the folder annotate/ would otherwise hide the function of that name.
+        # Importing a folder such as check/ would otherwise hide the function of that name.
         if not (name in _HOMES and isinstance(value, ModuleType)):
             super().__setattr__(name, value)
 

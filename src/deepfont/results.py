@@ -1,9 +1,12 @@
 """What deepfont says about an image, and about a model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from html import escape
 from typing import Any, Literal
 
 Verdict = Literal["confident", "likely", "closest"]
+MOST_SHOWN = 4  # A result's repr names only so many fonts.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +66,7 @@ class Word:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, repr=False)
 class Line:
     """A run: words that follow each other, and agree in face, size, color and lines."""
 
@@ -94,8 +97,18 @@ class Line:
     vertical: bool = False
     """Whether upright characters stand in a column, which is read from the top."""
 
+    @property
+    def size(self) -> str:
+        """The size with its unit, which is points if they are known."""
+        size, unit = (self.size_pt, "pt") if self.size_pt else (self.size_px, "px")
+        return f"{size:.0f} {unit}" if size else ""
 
-@dataclass(frozen=True, slots=True)
+    def __repr__(self) -> str:
+        looks = ", ".join(filter(None, (self.size, self.color)))
+        return f"<Line {self.text!r} at {list(self.box)}: {looks}>"
+
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Font:
     """A face found in the image: its candidates, the best first, and where it is used."""
 
@@ -114,8 +127,28 @@ class Font:
         """Whether the matches mean anything. In a script that no face has, they do not."""
         return self.lines[0].script in ("latin", None) or self.matches[0].probability > 0
 
+    @property
+    def name(self) -> str:
+        """The file's own name for the font, or else that of the best match."""
+        best = " ".join(filter(None, (self.matches[0].family, self.matches[0].style)))
+        matched = best if self.is_named else f"{self.lines[0].script} script"
+        return self.embedded_name or self.missing_name or matched
 
-@dataclass(frozen=True, slots=True)
+    def __repr__(self) -> str:
+        if not (self.matches and self.lines):
+            return f"<Font without matches or lines: {self.verdict}>"
+        return f"<Font {self.name!r}: {_certainty(self)}, runs={len(self.lines)}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (m.family, m.style, percent(m.probability), m.license, ", ".join(m.free_alternatives))
+            for m in (self.matches if self.is_named else ())
+        ]
+        heads = "Family", "Style", "Probability", "License", "Free alternatives"
+        return html_table(f"{self.name} ({_certainty(self)})", heads, rows)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
 class Result:
     """The fonts in one image or page, the most prominent first, or why it was not read."""
 
@@ -158,6 +191,49 @@ class Result:
         """
         result: Result = _build(cls, record)
         return result
+
+    def __repr__(self) -> str:
+        names = [repr(font.name) for font in self.fonts[:MOST_SHOWN]]
+        more = f" and {len(self.fonts) - len(names)} more" if len(self.fonts) > len(names) else ""
+        found = f"error={self.error!r}" if self.error else ", ".join(names) + more
+        return f"<Result of {self.name!r}: {found or 'no text'}>"
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for font in self.fonts:
+            line = max(font.lines, key=lambda line: len(line.text))
+            facts = line.size, line.color, len(font.lines), line.text[:60]
+            rows.append((font.name, _certainty(font), *facts))
+        title = self.name if rows else f"{self.name}: {self.error or 'no text found'}"
+        return html_table(title, ("Font", "Verdict", "Size", "Color", "Runs", "Example"), rows)
+
+
+def percent(share: float) -> str:
+    """Write a share as tables do. One that would round to 0.0% is said to be under 0.1%."""
+    return f"{share:.1%}" if share >= 0.0005 else "<0.1%"
+
+
+def html_table(title: str, heads: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    """Return a table of plain text for a notebook, or only its title if it has no rows."""
+
+    def row(tag: str, cells: Iterable[object]) -> str:
+        texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+        inner = "".join(f'<{tag} style="text-align: left">{text}</{tag}>' for text in texts)
+        return f"<tr>{inner}</tr>"
+
+    body = "".join(row("td", cells) for cells in rows)
+    table = body and f"<table><thead>{row('th', heads)}</thead><tbody>{body}</tbody></table>"
+    # Without these classes, Jupyter takes the text between two dollar signs for a formula.
+    html = f'<div class="tex2jax_ignore mathjax_ignore"><b>{escape(title)}</b>{table}</div>'
+    return html.encode(errors="backslashreplace").decode()  # A path need not be valid Unicode.
+
+
+def _certainty(font: Font) -> str:
+    if font.embedded_name or font.missing_name:
+        return "named by the file" + ", not embedded" * bool(font.missing_name)
+    if not font.is_named:
+        return "cannot be named"
+    return f"{font.verdict}, {percent(font.matches[0].probability)}"
 
 
 def _build(kind: Any, record: dict[str, Any]) -> Any:

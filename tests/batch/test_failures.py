@@ -6,7 +6,7 @@ import pytest
 
 from deepfont import DataError, FontIdentifier
 from deepfont.batch.inputs import list_tasks
-from deepfont.batch.job import Job
+from deepfont.batch.job import Job, result_only
 from deepfont.batch.running import run_tasks
 from deepfont.cores import KILLED
 
@@ -53,5 +53,5 @@ class Fatal:
 
 def test_a_file_that_kills_its_worker_is_the_only_loss(book):
     first, fatal, last = list_tasks([str(book), "fatal.png", "gone.png"])
-    results = run_tasks(Job(), [first, fatal._replace(stamp=Fatal()), last], 2)
+    results = run_tasks(Job(), [first, fatal._replace(stamp=Fatal()), last], 2, result_only)
     assert [result.error for result in results] == [None, None, None, KILLED, "no such file"]

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from deepfont import DataError
-from deepfont.check.audit import check_files
+from deepfont.check.audit import check_page
 from deepfont.check.brand import choose_brand
+from deepfont.check.findings import checked_file
 from deepfont.check.judging import judge
 from deepfont.engine.matching.designs import Designs
 from deepfont.fonts.faces import Face, Family
@@ -121,8 +122,7 @@ def test_a_file_passes_only_if_some_of_its_text_does():
     unsure, torn = replace(blank, fonts=(font("Lato", text="x"),)), replace(blank, error="torn")
 
     def outcome(*pages):
-        [file] = check_files(pages, brand("Arial"))
-        return file.outcome
+        return checked_file("a.pdf", tuple(check_page(p, brand("Arial")) for p in pages)).outcome
 
     assert outcome(blank) == outcome(blank, unsure) == "unjudged"
     assert outcome(blank, good, unsure) == "on-brand"

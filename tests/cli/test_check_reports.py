@@ -71,14 +71,14 @@ def test_csv_and_json_give_each_files_outcome(run):
 def test_the_html_report_holds_each_failing_picture_and_needs_nothing_else(run, jobs):
     run("check", "in", *BRAND, "-o", "r.html", "--jobs", jobs)
     page = Path("r.html").read_text("utf-8")
-    pictures = re.findall('src="data:image/jpeg;base64,(.*?)"', page)
+    pictures = re.findall('<figure.*?src="data:image/jpeg;base64,(.*?)"', page)
     sizes = [Image.open(io.BytesIO(base64.b64decode(data))).size for data in pictures]
     assert sizes == [Image.open(f"in/{name}").size for name in (ODD, "sky.png")]
     assert not re.search(r'(src|href)="(?!data:|#)|<script', page)
     assert page.count('<polygon class="off-brand"') == 1
     for text in ("3 of 4 files did not pass", "Roboto Black", "z &amp; &#x27;co&#x27;.png"):
         assert text in page
-    assert page.index("torn.png") < page.index("good.png")
+    assert page.rindex("torn.png") < page.rindex("good.png")
 
 
 def test_a_report_replaces_only_an_earlier_report(run):

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-from PIL import Image
 
 import deepfont
 from deepfont.report.drawings import check_drawing, save_drawing
@@ -79,13 +78,3 @@ def test_only_a_signed_picture_is_replaced(draw, name, ground):
     draw(ground=ground).save(path)
     with pytest.raises(deepfont.DataError, match="did not write"):
         check_drawing(path)
-
-
-@pytest.mark.parametrize("name", ["plot.png", "plot.jpg", "plot.webp"])
-def test_an_unsigned_plot_of_an_earlier_release_is_replaced(run, name):
-    run("identify", "a.png", "--plot", "signed.png")
-    with Image.open("signed.png") as signed:
-        Image.frombytes("RGB", signed.size, signed.tobytes()).save(name)
-    assert run("identify", "b.png", "--plot", name).exit_code == 0
-    with Image.open(name) as plot:
-        assert "deepfont" in plot.getexif().values()

@@ -115,7 +115,7 @@ def test_every_report_names_a_missing_font(run, tmp_path):
     [row] = csv.DictReader(io.StringIO(run("identify", path, "--csv").stdout))
     assert (row["missing_fonts"], row["family"]) == ("ArialMT", "Arial")
     assert row["missing_name"] == "ArialMT"
-    assert "x_missing_fonts &quot;ArialMT&quot;" in run("identify", path, "--hocr").stdout
+    assert "x_missingfonts &quot;ArialMT&quot;" in run("identify", path, "--hocr").stdout
     run("identify", path, "-o", tmp_path / "a.parquet")
     assert parquet.read_table(tmp_path / "a.parquet")["missing_fonts"].to_pylist() == [["ArialMT"]]
     report = run("identify", path, "--plot", tmp_path / "plot.png").stdout

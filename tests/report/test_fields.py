@@ -53,7 +53,7 @@ def test_a_commercial_match_shows_its_free_alternatives(capsys):
         "proprietary",
         "|".join(FREE),
     )
-    assert 'x_free_alternatives "Montserrat" "Work Sans"' in words(page())[0].get("title")
+    assert 'x_freealternatives "Montserrat" "Work Sans"' in words(page())[0].get("title")
     assert font_marks(page())[0].caption.endswith("Montserrat, Work Sans")
 
 

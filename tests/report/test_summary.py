@@ -7,8 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from deepfont import Font, Line, Match, Result, Word
-from deepfont.report.pooling import summaries
+from deepfont import Font, Line, Match, Result, Word, summarize
 
 
 def font(words, size, verdict="confident", script="latin", **probabilities):
@@ -22,7 +21,7 @@ def font(words, size, verdict="confident", script="latin", **probabilities):
 
 
 def test_pages_are_pooled_by_their_words():
-    first, second, both = summaries(
+    both = summarize(
         [
             Result("a.pdf", 1, fonts=(font(60, 11.1, Lora=1), font(10, 20, Inter=0.9, Lora=0.1))),
             Result("a.pdf", 2, error="damaged"),
@@ -31,19 +30,22 @@ def test_pages_are_pooled_by_their_words():
             Result("b.pdf", 1, fonts=(font(100, 9, "likely", Domine=0.55, Lora=0.4),)),
         ]
     )
-    assert (first["pages"], first["errors"], first["words"]) == (3, 1, 100)
-    lora, inter = first["fonts"]
-    assert (lora["family"], lora["share"], lora["sizes_pt"]) == ("Lora", 0.9, [11, 8])
-    assert (lora["page_numbers"], inter["page_numbers"]) == ([1, 3, 4], [1])
-    assert lora["probability"] == pytest.approx((60 + 8 + 9) / 90, abs=1e-4)
-    assert second["fonts"][0]["family"] == "Domine"
-    assert (both["path"], [f["share"] for f in both["fonts"]]) == (None, [0.5, 0.45, 0.05])
+    first, second = both.documents
+    assert (first.pages, first.errors, first.words) == (3, 1, 100)
+    lora, inter = first.fonts
+    assert (lora.family, lora.share, lora.sizes_pt) == ("Lora", 0.9, (11, 8))
+    assert (lora.page_numbers, inter.page_numbers) == ((1, 3, 4), (1,))
+    assert lora.probability == pytest.approx((60 + 8 + 9) / 90, abs=1e-4)
+    assert second.fonts[0].family == "Domine"
+    assert (both.path, [font.share for font in both.fonts]) == (None, [0.5, 0.45, 0.05])
+    assert repr(first) == "<Summary of a.pdf: 3 pages, 100 words, 1 error, 2 fonts>"
+    assert ">Lora Regular</td>" in both._repr_html_()
 
 
 def test_a_pdfs_names_part_its_fonts_and_other_scripts_are_not_named():
     fonts = [replace(font(5, 9, Lora=0.9), embedded_name=name) for name in ("Lora-Regular", "Zed")]
-    summary, _ = summaries([Result("a", fonts=(*fonts, font(0, 9, "closest", "arabic", Lora=0)))])
-    assert [(f["embedded_name"], f["family"], f["unnamed_script"]) for f in summary["fonts"]] == [
+    summary = summarize(Result("a", fonts=(*fonts, font(0, 9, "closest", "arabic", Lora=0))))
+    assert [(f.embedded_name, f.family, f.unnamed_script) for f in summary.fonts] == [
         ("Lora-Regular", "Lora", None),
         ("Zed", "Lora", None),
         (None, None, "arabic"),

@@ -8,18 +8,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
-import cv2
 import pyarrow as pa
 
-from deepfont.batch.job import Job
+from deepfont.batch.job import Job, result_only
 from deepfont.batch.stores import Stores
 from deepfont.batch.tasks import Task
+from deepfont.cores import use_one_core
 from deepfont.errors import DeepFontError, ImageError
 from deepfont.results import Result
 
 LOCAL = "local"
+NO_PORT = 65_536  # This is one past the last port.
 TASKS_A_BLOCK, MOST_BLOCKS = 16, 20_000  # a block is done again whole if its worker dies
 MOST_RETRIES = 10  # of one block; Ray's default has no end, even for a file that kills every worker
 
@@ -28,6 +28,7 @@ def run_on_ray(job: Job, tasks: list[Task], address: str, actors: int | None) ->
     """Yield the results in the order of the tasks, each once, even if workers die."""
     if not tasks:
         return
+    job.load()
     pages = next((task.pages for task in tasks if not isinstance(task.pages, list)), None)
     rows = [
         {
@@ -65,7 +66,7 @@ def run_on_ray(job: Job, tasks: list[Task], address: str, actors: int | None) ->
 
 class _Actor:
     def __init__(self, job: Job, pages: Container[int] | None, folder: Path) -> None:
-        cv2.setNumThreads(0)
+        use_one_core()
         model, catalog = (path and folder / path for path in (job.model, job.catalog))
         self._job, self._pages, self._folder = (
             replace(job, model=model, catalog=catalog),
@@ -87,7 +88,7 @@ class _Actor:
             error = str(failure)
         pages = json.loads(rest) if rest else self._pages
         task = Task(str(self._folder / name), data, pages, error=error)
-        yield from (replace(result, path=name) for result in self._job.run(task))
+        yield from (replace(result, path=name) for result in self._job.run(task, result_only))
 
 
 @contextmanager
@@ -99,13 +100,15 @@ def _connected(address: str, cores: int | None) -> Iterator[Any]:
     import ray.data
 
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    quiet: dict[str, Any] = {"logging_level": logging.CRITICAL, "log_to_driver": False}
     try:
         if address == LOCAL:
             # Even with the dashboard and usage reports off, the dashboard's process would start,
-            # and ask cloud providers' metadata addresses where it is running.
-            with patch("ray._private.node.Node.start_api_server"):
-                ray.init(LOCAL, num_cpus=cores, include_dashboard=False, **quiet)
+            # and ask cloud providers' metadata addresses where it is running. Ray has no option
+            # against that, but it goes on without the process if that cannot have its port.
+            ray.init(
+                LOCAL, num_cpus=cores, include_dashboard=False, dashboard_port=NO_PORT, **quiet
+            )
         else:
             ray.init(address, **quiet)
     except (OSError, ValueError) as error:

@@ -16,6 +16,7 @@ from deepfont.errors import DataError
 from deepfont.io.files import locked, write_bytes
 
 MODEL_SUFFIXES = (".json", ".npy", ".npz", ".onnx")
+NOT_OPTIONS = "serial", "loaded"
 
 
 @contextmanager
@@ -29,7 +30,7 @@ def resumed(
     """
     job.load()
     path = output.with_name(f"{output.name}.partial")
-    options = {name: value for name, value in asdict(job).items() if name != "serial"}
+    options = {name: value for name, value in asdict(job).items() if name not in NOT_OPTIONS}
     header = {"deepfont": {"paths": paths, "pages": tasks[0].pages, **options}}
     line = f"{json.dumps(header | {'made_with': _made_with(job)}, default=str)}\n".encode()
     with locked(output):

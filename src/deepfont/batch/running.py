@@ -1,13 +1,14 @@
-"""Running a batch's tasks in this process, on several cores, or on Ray."""
+"""Running a batch's tasks in this process, or on several cores."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
-from deepfont.batch.job import Job
+from deepfont.batch.job import Done, Finish, Job
 from deepfont.batch.tasks import Task
-from deepfont.cores import KILLED, map_on_cores, use_one_core
+from deepfont.cores import KILLED, map_on_cores
 from deepfont.io.documents import open_document
 from deepfont.results import Result
 
@@ -16,22 +17,15 @@ CHUNK_BYTES, CHUNK_TASKS = 150_000, 16  # Small files go to a worker together.
 
 
 def run_tasks(
-    job: Job, tasks: list[Task], workers: int | None = None, ray: str | None = None
-) -> Iterator[Result]:
-    """Yield the results in the order of the tasks. `ray` is a cluster's address, or "local"."""
-    if ray:
-        from deepfont.batch.cluster import run_on_ray
-
-        job.load()
-        yield from run_on_ray(job, tasks, ray, workers)
-    elif workers and workers > 1:
-        run, retry = partial(_run_chunk, job), partial(_page_by_page, job)
-        for results in map_on_cores(run, _chunks(tasks), workers, retry):
-            yield from results
+    job: Job, tasks: list[Task], workers: int | None, finish: Finish[Done]
+) -> Iterator[Done]:
+    """Yield what `finish` makes of each page, in the order of the tasks."""
+    if workers and workers > 1:
+        run, retry = partial(_run_chunk, job, finish), partial(_page_by_page, job, finish)
+        yield from chain.from_iterable(map_on_cores(run, _chunks(tasks), workers, retry))
     else:
-        use_one_core()
         for task in tasks:
-            yield from job.run(task)
+            yield from job.run(task, finish)
 
 
 def _chunks(tasks: Iterable[Task]) -> Iterator[list[Task]]:
@@ -54,23 +48,26 @@ def _chunks(tasks: Iterable[Task]) -> Iterator[list[Task]]:
         yield chunk
 
 
-def _run_chunk(job: Job, chunk: Sequence[Task]) -> list[Result]:
-    return [result for task in chunk for result in job.run(task)]
+def _run_chunk(job: Job, finish: Finish[Done], chunk: Sequence[Task]) -> list[Done]:
+    return [done for task in chunk for done in job.run(task, finish)]
 
 
-def _page_by_page(job: Job, chunk: Sequence[Task]) -> list[Result]:
+def _page_by_page(job: Job, finish: Finish[Done], chunk: Sequence[Task]) -> list[Done]:
     """Run a chunk that killed its worker, so that only the page which does so is lost."""
 
-    def killed(page: Sequence[Task]) -> list[Result]:
-        numbers, count = _page_numbers(page[0])
-        return [Result(page[0].name, min(numbers, default=1), error=KILLED, pages=count)]
+    def killed(page: Sequence[Task]) -> list[Done]:
+        (task,) = page
+        numbers, count = _page_numbers(task)
+        result = Result(task.name, min(numbers, default=1), error=KILLED, pages=count)
+        return [finish(task, result, None)]
 
     pages = [
         [part]
         for task in chunk
         for part in [task._replace(pages=[n]) for n in _page_numbers(task)[0]] or [task]
     ]
-    return [r for rs in map_on_cores(partial(_run_chunk, job), pages, 1, killed) for r in rs]
+    run = partial(_run_chunk, job, finish)
+    return list(chain.from_iterable(map_on_cores(run, pages, 1, killed)))
 
 
 def _page_numbers(task: Task) -> tuple[list[int], int]:

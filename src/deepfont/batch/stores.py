@@ -6,13 +6,14 @@ from urllib.parse import quote, urlsplit
 import pyarrow as pa
 from pyarrow import fs
 
+from deepfont.batch.inputs import looks_visual
 from deepfont.batch.tasks import Task
 from deepfont.errors import DataError, ImageError
 from deepfont.io.documents import DOCUMENT_SUFFIXES
 
 
 def list_store(uri: str) -> list[Task]:
-    """List the images and PDFs under a URI, without hidden ones, or the one that it names."""
+    """List the documents and pictures under a URI, but not hidden ones, or the one it names."""
     try:
         store, root = fs.FileSystem.from_uri(uri)
         if (named := store.get_file_info(root)).type != fs.FileType.Directory:
@@ -23,15 +24,15 @@ def list_store(uri: str) -> list[Task]:
     files = {PurePosixPath(file.path).relative_to(root): file for file in found if file.is_file}
     base, mark, options = uri.partition("?")
     return [
-        _task(f"{base.rstrip('/')}/{quote(str(path))}{mark}{options}", files[path])
+        _task(f"{base.rstrip('/')}/{quote(str(path))}{mark}{options}", files[path], not is_read)
         for path in sorted(files)
-        if path.suffix.lower() in DOCUMENT_SUFFIXES
+        if ((is_read := path.suffix.lower() in DOCUMENT_SUFFIXES) or looks_visual(path))
         and not any(part.startswith(".") for part in path.parts)
     ]
 
 
-def _task(uri: str, file: fs.FileInfo) -> Task:
-    return Task(uri, stamp=f"{file.size} {file.mtime_ns}", store_path=file.path)
+def _task(uri: str, file: fs.FileInfo, unread: bool = False) -> Task:
+    return Task(uri, stamp=f"{file.size} {file.mtime_ns}", store_path=file.path, unread=unread)
 
 
 class Stores:

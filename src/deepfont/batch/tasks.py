@@ -1,16 +1,9 @@
 """The units of work in a batch."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
-
-from deepfont.results import Result
-
-if TYPE_CHECKING:
-    from deepfont.io.pixels import Pixels
-
-Drawer = Callable[[Result, "Pixels"], None]
-"""Saves a picture of a page. It is sent to the worker that holds the page's pixels."""
+from pathlib import Path
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,8 +29,7 @@ class Task(NamedTuple):
     """The path within an object store, if `name` is a URI."""
     error: str | None = None
     """Why the input cannot be read, if listing it showed that."""
-    drawers: tuple[Drawer, ...] = ()
-
-    def drawing(self, drawer: Drawer) -> "Task":
-        """Return a task that also gives each of its pages to `drawer`."""
-        return self._replace(drawers=(*self.drawers, drawer))
+    unread: bool = False
+    """Whether it was found in a folder, and is a kind of document or picture that is not read."""
+    plot: Path | None = None
+    """Where to save the plot of its first page."""

@@ -9,7 +9,9 @@ from deepfont.engine.matching.designs import Designs
 from deepfont.errors import DataError
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.pdf_names import face_from_pdf_name, face_from_style
+from deepfont.report.text import listed
 
+MOST_LISTED = 8
 WIDTHS = "condensed|narrow", "expanded|extended"
 
 
@@ -34,6 +36,11 @@ class Brand(NamedTuple):
     families: tuple[BrandFamily, ...]
     strict: bool = False
 
+    @property
+    def name(self) -> str:
+        """The families in one line, with their styles if only those are allowed."""
+        return listed([_family_name(family, self.strict) for family in self.families], MOST_LISTED)
+
 
 def choose_brand(designs: Designs, names: Sequence[str] = (), *, strict: bool = False) -> Brand:
     """Make a brand of the named families and those of the user's catalog.
@@ -57,6 +64,8 @@ def choose_brand(designs: Designs, names: Sequence[str] = (), *, strict: bool = 
             chosen += _families(designs, faces)
     if not any(own.intersection(numbers) for numbers in found.values()):
         chosen += _families(designs, (designs.faces[number] for number in designs.own))
+    if not chosen:
+        raise DataError("give the brand's fonts, as the names of families or as a catalog")
     merged: dict[str, BrandFamily] = {}
     for family in chosen:
         earlier = merged[family.name].faces if family.name in merged else ()
@@ -77,6 +86,14 @@ def _catalog_name(name: str, designs: Designs) -> str:
 
 def _families(designs: Designs, faces: Iterable[Face]) -> list[BrandFamily]:
     return [BrandFamily(f.family, (f,), designs.families[f.family].aliases) for f in faces]
+
+
+def _family_name(family: BrandFamily, strict: bool) -> str:
+    styles = list(dict.fromkeys(face.style for face in family.faces if face.style))
+    notes = [f"only {listed(styles, MOST_LISTED)}"] if strict and styles else []
+    if family.stand_ins:
+        notes.append(f"judged in pictures by its likeness to {listed(family.stand_ins, 2)}")
+    return f"{family.name} ({'; '.join(notes)})" if notes else family.name
 
 
 def _style(face: Face) -> tuple[object, ...]:

@@ -63,10 +63,10 @@ def judge_name(name: str, brand: Brand) -> Judgment:
     if face and families:
         if brand.strict and not any(family.has_style(face) for family in families):
             return OTHER_STYLE
-        return Judgment("on-brand", "The PDF names one of the brand's fonts.")
+        return Judgment("on-brand", "The file names one of the brand's fonts.")
     if any(names_family(name, family) for family in SYMBOL_FONTS):
         return Judgment("unsure", "This font draws bullets and other symbols.")
-    return Judgment("off-brand", "The PDF names a font that is not the brand's.")
+    return Judgment("off-brand", "The file names a font that is not the brand's.")
 
 
 def _judge_letters(font: Font, brand: Brand) -> Judgment:

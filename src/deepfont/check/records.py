@@ -1,11 +1,8 @@
-"""A check as JSON records, as CSV, and as marks on a plot."""
+"""A check as JSON records and as CSV."""
 
 from collections.abc import Iterable, Iterator
 
-from deepfont.check.audit import CheckedFile, CheckedPage, check_page
-from deepfont.check.brand import Brand
-from deepfont.check.wording import COLORS, font_name
-from deepfont.report.plot import Mark
+from deepfont.check.findings import CheckedFile, CheckedPage
 from deepfont.report.records import (
     BOX_COLUMNS,
     CHECK_HEADS,
@@ -15,29 +12,20 @@ from deepfont.report.records import (
     as_jsonl,
     csv_table,
 )
-from deepfont.results import Result
 
 
 def check_text(files: Iterable[CheckedFile], kind: str) -> Iterator[str]:
     """Yield the pieces of a "json", "jsonl" or "csv" report."""
-    pages = ((page, outcome) for f in files for outcome in [f.outcome] for page in f.pages)
+    pages = ((page, file.outcome) for file in files for page in file.pages)
     if kind == "csv":
         return csv_table(CHECK_HEADS, (row for page in pages for row in _rows(*page)))
     return (as_json if kind == "json" else as_jsonl)(_record(*page) for page in pages)
 
 
-def check_marks(result: Result, brand: Brand) -> list[Mark]:
-    """Color each font's runs by its status."""
-    return [
-        Mark(f"{finding.status}: {font_name(finding)}", COLORS[finding.status], finding.lines)
-        for finding in check_page(result, brand).worst_first
-    ]
-
-
 def _record(page: CheckedPage, outcome: str) -> Record:
     record = page.result.to_dict()
     for entry, finding in zip(record["fonts"], page.findings, strict=False):
-        entry |= {"status": finding.status, "reason": finding.reason}
+        entry |= {"status": finding.status, "reason": finding.reason, "logo": finding.logo}
     missing = {f.missing_name: f.status for f in page.findings if f.missing_name}
     return record | {"missing_font_statuses": missing, "file_status": outcome}
 
@@ -48,11 +36,7 @@ def _rows(page: CheckedPage, outcome: str) -> Iterator[Record]:
     if not page.findings:
         yield start
     for finding in page.worst_first:
-        row = start | {
-            "status": finding.status,
-            "font": font_name(finding),
-            "reason": finding.reason,
-        }
+        row = start | {"status": finding.status, "font": finding.name, "reason": finding.reason}
         if not finding.lines:
             yield row
         for line in finding.lines:

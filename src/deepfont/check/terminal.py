@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from deepfont.check.audit import OUTCOMES, STATUSES
-from deepfont.check.brand import Brand
-from deepfont.check.tally import FileSummary, Tally
-from deepfont.check.wording import COLORS, brand_name, listed
+from deepfont.check.audit import Report
+from deepfont.check.findings import COLORS, OUTCOMES, STATUSES, CheckedFile
+from deepfont.check.judging import Status
 from deepfont.report.table import show
-from deepfont.report.text import counted, printable
+from deepfont.report.text import counted, listed, printable
 
 Kind = TypeVar("Kind", bound=str)
 
@@ -17,13 +16,13 @@ SCREEN = 20  # Details and passing files are listed only if they fit in this man
 MOST_FILES = 50
 
 
-def print_check(tally: Tally, brand: Brand) -> None:
+def print_check(report: Report) -> None:
     """Print a line for each file, the worst first, with as much detail as fits."""
-    files = tally.files
+    files = report.worst_first
     failing = [file for file in files if file.outcome != "on-brand"]
     shown = files if len(files) <= SCREEN else failing[:MOST_FILES]
     in_detail = sum(1 + len(list(_details(file))) for file in shown) <= SCREEN
-    show(("Brand: ", "dim"), printable(brand_name(brand)))
+    show(("Brand: ", "dim"), printable(report.brand.name))
     for file in shown:
         summary = [file.problem] if in_detail else [file.problem, _fonts(file)]
         after = "; ".join(filter(None, summary))
@@ -33,32 +32,34 @@ def print_check(tally: Tally, brand: Brand) -> None:
             show((f"  {status:<10}", COLORS[status]), "  ", printable(text))
     if (hidden := len(failing) - len(shown)) > 0:
         show(f"... and {counted(hidden, 'more file')}, which -o report.html lists")
-    show((file_counts(tally), "bold"))
+    show((file_counts(report), "bold"))
 
 
-def file_counts(tally: Tally) -> str:
+def file_counts(report: Report) -> str:
     """Return a line that counts the files."""
-    return _counts("Files", tally.outcomes, OUTCOMES)
+    return _counts("Files", report.outcomes, OUTCOMES)
 
 
-def text_counts(tally: Tally) -> Iterator[str]:
+def text_counts(report: Report) -> Iterator[str]:
     """Yield a line that counts the runs, and one for any fonts that are not embedded."""
-    yield _counts("Runs of text", tally.runs, STATUSES)
-    if tally.missing:
-        yield _counts("Fonts not embedded", Counter(tally.missing.values()), STATUSES)
+    fonts, runs = [font for file in report.files for font in file.fonts], Counter[Status]()
+    for font in fonts:
+        runs[font.status] += font.runs
+    yield _counts("Runs of text", runs, STATUSES)
+    if missing := {font.name: font.status for font in fonts if not font.embedded}:
+        yield _counts("Fonts not embedded", Counter(missing.values()), STATUSES)
 
 
 def _counts(label: str, counts: Counter[Kind], kinds: Sequence[Kind]) -> str:
     return f"{label}: " + ", ".join(f"{counts[kind]} {kind}" for kind in kinds)
 
 
-def _details(file: FileSummary) -> Iterator[tuple[str, str]]:
-    for status in ("off-brand", "unsure"):
-        yield from ((status, f"{name}, {where}") for name, where in file.examples[status].items())
+def _details(file: CheckedFile) -> Iterator[tuple[str, str]]:
+    return ((f.status, f"{f.name}, {f.example}") for f in file.fonts if f.status != "on-brand")
 
 
-def _fonts(file: FileSummary) -> str:
-    if names := list(file.examples["off-brand"]):
+def _fonts(file: CheckedFile) -> str:
+    if names := [font.name for font in file.named("off-brand")]:
         return listed(names, 2)
-    unsure = len(file.examples["unsure"])
+    unsure = len(file.named("unsure"))
     return f"unsure of {counted(unsure, 'font')}" if unsure and not file.problem else ""

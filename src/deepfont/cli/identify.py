@@ -1,15 +1,17 @@
 """`deepfont identify`."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from deepfont.batch.tasks import PageRanges
+from deepfont.batch.tasks import PageRanges, Task
 from deepfont.cli.common import (
     NEW_FILE,
     POSITIVE,
@@ -19,18 +21,24 @@ from deepfont.cli.common import (
     model_option,
     with_builtin_option,
 )
-from deepfont.cli.inputs import input_options, make_tasks
-from deepfont.cli.running import Errors, choose_format, identified, plotting, print_text
-from deepfont.report.outputs import TEXT_FORMATS, check_output, write_output
-from deepfont.report.progress import say
-from deepfont.report.summary import (
+from deepfont.cli.inputs import input_options
+from deepfont.cli.running import choose_format, print_text
+from deepfont.cores import use_one_core
+from deepfont.errors import DataError
+from deepfont.report.outputs import (
     SUMMARY_FORMATS,
-    check_summary_output,
-    print_summaries,
-    summary_text,
-    write_summary,
+    TEXT_FORMATS,
+    check_output,
+    is_own_file,
+    write_output,
+    write_text,
 )
+from deepfont.report.progress import page_progress, say
+from deepfont.report.text import counted, listed
 from deepfont.results import Result
+
+if TYPE_CHECKING:
+    from deepfont.batch.job import Job
 
 RAY_ADDRESS = re.compile(r"auto|local|ray://.+|[\w.:\[\]-]+:\d+")
 
@@ -97,36 +105,89 @@ def identify(
                 raise ModuleNotFoundError(name=package)
     from deepfont.batch.job import Job
 
-    job, tasks, errors = Job(**options), make_tasks(paths, pages, plot, stores=bool(ray)), Errors()
-    if clipboard:
-        from deepfont.batch.clipboard import CLIPBOARD, clipboard_tasks
-
-        paths, tasks = (*paths, CLIPBOARD), tasks + clipboard_tasks(pages)
-    tasks = plotting(tasks, plot)
+    job, tasks = Job(**options), _list(paths, clipboard, pages, plot, stores=bool(ray))
     if not output:
-        with identified(job, tasks, jobs, to_stdout=True, ray=ray) as results:
-            _print(errors.said(results), kind, summary)
-        raise SystemExit(int(errors.any))
+        errors: set[str | None] = set()
+        with page_progress([task.name for task in tasks], not sys.stdout.isatty()) as announced:
+
+            def noted(result: Result) -> Result:
+                errors.add(result.error)
+                return announced(result)
+
+            _print(map(noted, _run(job, tasks, jobs, ray)), kind, summary)
+        raise SystemExit(int(any(errors)))
 
     from deepfont.batch.resuming import resumed
 
-    if summary:
-        check_summary_output(output)
-    else:
-        check_output(output, kind, (task.name for task in tasks))
-    with resumed(output, job, paths, tasks, say) as journal:
-        with identified(job, journal.remaining(), jobs, to_stdout=False, ray=ray) as results:
-            journal.extend(errors.said(results))
-        (write_summary if summary else write_output)(journal.records(), kind, output)
+    check_output(output, "summary" if summary else kind, (task.name for task in tasks))
+    with resumed(output, job, (*paths, *["clipboard"] * clipboard), tasks, say) as journal:
+        tasks = journal.remaining()
+        with page_progress([task.name for task in tasks]) as announced:
+            journal.extend(map(announced, _run(job, tasks, jobs, ray)))
+        if summary:
+            text = _summary_text(map(Result.from_dict, journal.records()), kind)
+            write_text(text, output, "summary")
+        else:
+            write_output(journal.records(), kind, output)
     raise SystemExit(int(journal.has_errors))
+
+
+def _list(
+    paths: tuple[str, ...],
+    clipboard: bool,
+    pages: PageRanges | None,
+    plot: Path | None,
+    *,
+    stores: bool,
+) -> list[Task]:
+    """List the inputs, and say which of a folder's documents are passed over."""
+    from deepfont.batch.inputs import list_tasks
+
+    tasks = list_tasks(paths, pages, stores=stores, leave_out=partial(is_own_file, plots=plot))
+    if clipboard:
+        from deepfont.batch.clipboard import clipboard_tasks
+
+        tasks += clipboard_tasks(pages)
+    if unread := [task.name for task in tasks if task.unread]:
+        count = counted(len(unread), "file")
+        say(f"Passed over {count} that deepfont does not read: {listed(unread, 3)}")
+    if not (tasks := [task for task in tasks if not task.unread]):
+        raise DataError("there are no images or PDFs to read; export some from these files")
+    if plot:
+        from deepfont.report.plot_files import with_plots
+
+        tasks = with_plots(tasks, plot)
+    return tasks
+
+
+def _run(job: "Job", tasks: list[Task], jobs: int | None, ray: str | None) -> Iterator[Result]:
+    from deepfont.batch.job import result_only
+    from deepfont.batch.running import run_tasks
+
+    use_one_core()
+    if ray:
+        from deepfont.batch.cluster import run_on_ray
+
+        return run_on_ray(job, tasks, ray, jobs)
+    if any(task.plot for task in tasks):
+        from deepfont.report.plot_files import save_plot
+
+        return run_tasks(job, tasks, jobs, save_plot)
+    return run_tasks(job, tasks, jobs, result_only)
 
 
 def _print(results: Iterable[Result], kind: str, summary: bool) -> None:
     if kind == "table":
-        from deepfont.report.terminal import print_tables
+        from deepfont.report.terminal import print_summaries, print_tables
 
         (print_summaries if summary else print_tables)(results)
     elif summary:
-        print_text(summary_text(results, kind))
+        print_text(_summary_text(results, kind))
     else:
         print_text(TEXT_FORMATS[kind](result.to_dict() for result in results))
+
+
+def _summary_text(results: Iterable[Result], kind: str) -> Iterator[str]:
+    from deepfont.report.summary import summaries
+
+    return SUMMARY_FORMATS[kind](summary.to_dict() for summary in summaries(results))

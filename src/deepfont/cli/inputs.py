@@ -2,12 +2,10 @@
 
 import re
 import sys
-from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
-from deepfont.batch.tasks import PageRanges, Task
+from deepfont.batch.tasks import PageRanges
 from deepfont.cli.common import POSITIVE, Command
 from deepfont.errors import DataError
 
@@ -37,19 +35,6 @@ def input_options(command: Command) -> Command:
     ):
         command = add(command)
     return command
-
-
-def make_tasks(
-    paths: Sequence[str], pages: PageRanges | None, plots: Path | None, *, stores: bool = False
-) -> list[Task]:
-    """List the inputs, without an earlier run's plots in a folder that is being searched."""
-    from deepfont.batch.inputs import list_tasks
-
-    if not plots:
-        return list_tasks(paths, pages, stores=stores)
-    from deepfont.report.plot_files import is_plot
-
-    return list_tasks(paths, pages, stores=stores, leave_out=lambda path: is_plot(path, plots))
 
 
 def _paths(

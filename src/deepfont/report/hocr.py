@@ -9,7 +9,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from deepfont.fonts.faces import POINTS_AN_INCH
-from deepfont.report.names import bold_and_italic, free_alternatives, matched_name, single_name
+from deepfont.report.names import best_alternatives, bold_and_italic, matched_name, single_name
 from deepfont.report.records import Record, runs_in_order
 from deepfont.results import Font, Line, Result, Word
 
@@ -42,7 +42,7 @@ def as_hocr(records: Iterable[Record]) -> Iterator[str]:
         )
         if record["pages"] > 1:
             title += f"; x_page {record['page']}"
-        title += title_property("x_missing_fonts", *record.get("missing_fonts", ()))
+        title += title_property("x_missingfonts", *record.get("missing_fonts", ()))
         rows = groupby(runs_in_order(Result.from_dict(record)), key=lambda run: run[0].row)
         lines = (_line([run[:2] for run in runs], dpi) for _, runs in rows)
         opening = f'<div class="ocr_page" id="page_{number}" title="{escape(title)}">'
@@ -54,7 +54,8 @@ def _line(runs: list[tuple[Line, Font]], dpi: float) -> str:
     words = " ".join(word for line, font in runs for word in _words(line, font, dpi))
     title, angle = _bbox(line.box for line, _ in runs), round(runs[0][0].angle)
     title += f"; textangle {angle % 360}" if abs(angle) > 1 else ""
-    return f'<span class="ocr_line" title="{title}">{words}</span>'
+    style = ' style="writing-mode: vertical-rl"' * runs[0][0].vertical
+    return f'<span class="ocr_line" title="{title}"{style}>{words}</span>'
 
 
 def _words(line: Line, font: Font, dpi: float) -> Iterator[str]:
@@ -63,20 +64,24 @@ def _words(line: Line, font: Font, dpi: float) -> Iterator[str]:
     if line.size_px:
         facts += f"; x_fsize {round(line.size_px * POINTS_AN_INCH / dpi)}"
     facts += f"; x_verdict {font.verdict}"
-    facts += title_property("x_matched_font", font.embedded_name and matched_name(font))
-    alternatives = next(iter(free_alternatives(font).values()), ())
-    facts += title_property("x_free_alternatives", *alternatives)
+    facts += title_property("x_matchedfont", font.embedded_name and matched_name(font))
+    facts += title_property("x_freealternatives", *best_alternatives(font))
     bold, italic = bold_and_italic(font)
     tags = {"s": line.strikethrough, "u": line.underline, "em": italic, "strong": bold}
+    style = ' style="font-variant: small-caps"' * line.small_caps
     for word in line.words or [Word(line.box, line.text)]:
         text = escape(word.text)
         for tag in filter(tags.get, tags):
             text = f"<{tag}>{text}</{tag}>"
-        yield f'<span class="ocrx_word" title="{escape(_bbox([word.box]) + facts)}">{text}</span>'
+        title = escape(_bbox([word.box]) + facts)
+        yield f'<span class="ocrx_word" title="{title}"{style}>{text}</span>'
 
 
 def title_property(key: str, *names: str | None) -> str:
-    """Return a property to add to a title, or nothing if there is no name to give."""
+    """Return a property to add to a title, or nothing if there is no name to give.
+
+    hOCR's grammar allows only letters and digits after the "x_" of a `key`.
+    """
     quoted = [_quoted(name) for name in names if name]
     return f"; {key} {' '.join(quoted)}" if quoted else ""
 

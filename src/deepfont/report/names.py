@@ -27,6 +27,11 @@ def embedded_face(font: Font) -> Face | None:
     return face_from_pdf_name(font.embedded_name or "")
 
 
+def stated_name(font: Font) -> str | None:
+    """Return the name that the file itself gives the font, unless that says nothing about it."""
+    return font.missing_name or (font.embedded_name if embedded_face(font) else None)
+
+
 def single_name(font: Font) -> str | None:
     """Return the best name for a format that has room for only one."""
     return font.embedded_name if embedded_face(font) else matched_name(font)
@@ -53,6 +58,16 @@ def free_alternatives(font: Font) -> dict[str, tuple[str, ...]]:
     if best := best_match(font):
         found[best.family] = best.free_alternatives
     return {family: names for family, names in found.items() if names}
+
+
+def alternative_faces(font: Font) -> tuple[str, ...]:
+    """Name the open faces that can be used in place of the font."""
+    return tuple(Face(face.family, face.style).name for face in font.alternatives)
+
+
+def best_alternatives(font: Font) -> tuple[str, ...]:
+    """Return the one list of free alternatives for a report that has room for only one."""
+    return alternative_faces(font) or next(iter(free_alternatives(font).values()), ())
 
 
 def longest(lines: Sequence[Line]) -> Line:

@@ -6,9 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from deepfont.errors import DataError
+from deepfont.io.documents import open_document
+from deepfont.io.loading import ImageSource
 from deepfont.io.pixels import Floats, Pixels, resize
 from deepfont.report.labels import Label
-from deepfont.report.names import free_alternatives, matched_name
+from deepfont.report.names import best_alternatives, matched_name
 from deepfont.report.text import shortened
 from deepfont.results import Font, Line, Result
 
@@ -24,6 +27,25 @@ class Mark(NamedTuple):
     caption: str
     color: str
     lines: tuple[Line, ...] = ()
+
+
+def plot(image: ImageSource, result: Result) -> Image.Image:
+    """Return a result's page with each font's runs outlined, and the fonts named above it.
+
+    `image` is what was identified. Raises ImageError if it cannot be read, and DataError if the
+    result is not of that image.
+    """
+    if result.error:
+        raise DataError(f"{result.name}: there is nothing to plot: {result.error}")
+    with open_document(image) as document:
+        pixels = document.page(result.page if document.paged else 1).whole
+    height, width = pixels.shape[:2]
+    if (width, height) != (result.width, result.height):
+        raise DataError(
+            f"the image is {width} x {height}, "
+            f"but the result is of one that is {result.width} x {result.height}"
+        )
+    return draw_plot(pixels, font_marks(result))
 
 
 def font_marks(result: Result) -> list[Mark]:
@@ -63,7 +85,7 @@ def _caption(font: Font) -> str:
         caption = f"{font.embedded_name}, says the PDF" + (
             f"; looks like {caption}" if name else ""
         )
-    free = next(iter(free_alternatives(font).values()), ())
+    free = best_alternatives(font)
     return f"{caption}; free alternatives: {', '.join(free)}" if free else caption
 
 

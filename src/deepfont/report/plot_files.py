@@ -3,32 +3,23 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Collection
 from itertools import takewhile
 from pathlib import Path
 
 from deepfont.batch.tasks import Task
 from deepfont.errors import DataError
-from deepfont.io.files import same_place
 from deepfont.io.pixels import Pixels
 from deepfont.report.drawings import check_drawing, save_drawing
-from deepfont.report.plot import Mark, draw_plot
+from deepfont.report.plot import Mark, draw_plot, plot
 from deepfont.results import Result
 
-Marks = Callable[[Result], list[Mark]]
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-PLOT_NAME = re.compile(r"\.font\d*(\.p\d+)?\.png$")
 PAGE_NUMBER = re.compile(r"\.p\d+(?=\.\w+$)")
 
 
-def is_plot(path: Path, target: Path) -> bool:
-    """Tell whether a file has the name of a plot, and is in the folder `target` at any depth."""
-    return bool(PLOT_NAME.search(path.name)) and any(same_place(p, target) for p in path.parents)
-
-
-def with_plots(tasks: list[Task], target: Path, marks: Marks) -> list[Task]:
-    """Make each task plot its pages in the file or folder `target`.
+def with_plots(tasks: list[Task], target: Path) -> list[Task]:
+    """Give each task a place for its plots, in the file or folder `target`.
 
     Raises DataError if a plot's name is in use.
     """
@@ -52,14 +43,18 @@ def with_plots(tasks: list[Task], target: Path, marks: Marks) -> list[Task]:
         if os.path.realpath(path) in inputs:
             raise DataError(f"{path}: the plot would overwrite this input")
         check_drawing(path)
-    return [task.drawing(partial(_save_plot, paths[task.name], marks)) for task in tasks]
+    return [task._replace(plot=paths[task.name]) for task in tasks]
 
 
-def _save_plot(path: Path, marks: Marks, result: Result, pixels: Pixels) -> None:
-    """From the second page on, a plot's name has the page's number."""
-    if result.page > 1:
-        path = path.with_suffix(f".p{result.page}{path.suffix}")
-    save_drawing(draw_plot(pixels, marks(result)), path)
+def save_plot(
+    task: Task, result: Result, pixels: Pixels | None, marks: list[Mark] | None = None
+) -> Result:
+    """Save a page's plot, if its task wants one. From the second page on, it is numbered."""
+    if (path := task.plot) and pixels is not None:
+        if result.page > 1:
+            path = path.with_suffix(f".p{result.page}{path.suffix}")
+        save_drawing(draw_plot(pixels, marks) if marks else plot(pixels, result), path)
+    return result
 
 
 def _paths_in(folder: Path, names: Collection[str]) -> dict[str, Path]:

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from deepfont.report.names import best_match
+from deepfont.report.names import alternative_faces, best_match
 from deepfont.report.text import encodable, printable
 from deepfont.results import Font, Line, Result
 
@@ -26,9 +26,13 @@ CSV_HEADS = (
     *("row", *BOX_COLUMNS, *LINE_COLUMNS),
     *NAME_COLUMNS,
     *("embedded_name", "license", "free_alternatives", "underline", "strikethrough"),
-    "missing_name",
+    *("missing_name", "small_caps", "vertical", "alternatives"),
 )
 CHECK_HEADS = *PAGE_COLUMNS, "file_status", "status", "font", "reason", "text", *BOX_COLUMNS
+SUMMARY_HEADS = (
+    *("path", "embedded_name", "missing_name", *MATCH_COLUMNS, "unnamed_script", "words", "share"),
+    *("sizes_pt", "sizes_px", "documents", "pages", "page_numbers", "errors"),
+)
 # Apostrophes before a formula count too, so that the one that we add can always be taken off again.
 FORMULA = re.compile(r"['\s]*[=+@-]")
 
@@ -51,6 +55,12 @@ def as_csv(records: Iterable[Record]) -> Iterator[str]:
     return csv_table(CSV_HEADS, (row for r in records for row in _rows(Result.from_dict(r))))
 
 
+def summaries_as_csv(summaries: Iterable[Record]) -> Iterator[str]:
+    """Yield a row for each font of each summary, or one for a summary that has none."""
+    rows = (summary | font for summary in summaries for font in summary["fonts"] or [{}])
+    return csv_table(SUMMARY_HEADS, rows)
+
+
 def csv_table(heads: Sequence[str], rows: Iterable[Record]) -> Iterator[str]:
     """Yield the lines of a table whose first column is a path. A row may lack some columns."""
     yield _csv_line(heads)
@@ -68,23 +78,24 @@ def _rows(result: Result) -> list[Record]:
     page = _fields(result, *PAGE_COLUMNS, *NAME_COLUMNS)
     return [
         page
-        | {"font": number}
+        | {"font": number, "alternatives": alternative_faces(font)}
         | _fields(font, "verdict", "embedded_name", "missing_name")
         | _fields(best_match(font), *MATCH_COLUMNS, "license", "free_alternatives")
-        | _fields(line, "row", *LINE_COLUMNS, "underline", "strikethrough")
+        | _fields(
+            line, "row", *LINE_COLUMNS, "underline", "strikethrough", "small_caps", "vertical"
+        )
         | dict(zip(BOX_COLUMNS, line.box, strict=True))
         for line, font, number in runs_in_order(result)
     ] or [page]
 
 
 def _fields(source: object, *names: str) -> Record:
-    values = {name: getattr(source, name) for name in names} if source else {}
-    return {name: "|".join(v) if isinstance(v, tuple) else v for name, v in values.items()}
+    return {name: getattr(source, name) for name in names} if source else {}
 
 
 def _csv_line(row: Iterable[object]) -> str:
     """Write one row. Its first cell, the path, is kept exact so that the file can be opened."""
-    path, *others = row
+    path, *others = ("|".join(map(str, v)) if isinstance(v, tuple) else v for v in row)
     shown = (printable(value) if isinstance(value, str) else value for value in others)
     # Older Pythons quote a carriage return only if rows end in one, so we change the end afterward.
     csv.writer(text := io.StringIO()).writerow(map(spreadsheet_cell, (path, *shown)))

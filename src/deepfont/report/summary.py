@@ -1,111 +1,230 @@
-"""The summaries of documents as tables, JSON and CSV."""
+"""Summaries: the fonts of many pages, pooled so that each face is counted once."""
 
-import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
 from itertools import groupby
-from pathlib import Path
+from typing import NamedTuple
 
+from deepfont.fonts.faces import Face
 from deepfont.fonts.pdf_names import names_family
-from deepfont.io.files import check_replaceable, write_bytes
-from deepfont.report.outputs import HEAD_BYTES
-from deepfont.report.pooling import summaries
-from deepfont.report.records import Record, as_json, as_jsonl, csv_table
+from deepfont.report.names import stated_name
+from deepfont.report.records import Record
+from deepfont.report.sizes import common_sizes
 from deepfont.report.text import counted, printable
-from deepfont.results import Result
+from deepfont.results import Font, Match, Result, html_table, percent
 
-CSV_HEADS = (
-    *(
-        "path",
-        "embedded_name",
-        "missing_name",
-        "family",
-        "style",
-        "weight",
-        "italic",
-        "probability",
-    ),
-    *("unnamed_script", "words", "share", "sizes_pt", "sizes_px", "documents", "pages"),
-    *("page_numbers", "errors"),
-)
-JSON_START = re.compile(r'\[?\s*\{\s*"path": "(\\.|[^"\\])*",\s*"pages": \d+,\s*"errors": \d+,')
+LEAST_RIVAL = 0.05  # A match with less probability is not preferred for being common elsewhere.
 MOST_SIZES = 4  # A table shows only the most used ones.
+HEADS = "Font", "Sizes", "Words", "Pages", "Probability"
+_Size = tuple[str, float]  # The unit is "pt" or "px".
 
 
-def _as_csv(records: Iterable[Record]) -> Iterator[str]:
-    rows = (record | font for record in records for font in record["fonts"] or [{}])
-    flat = (
-        {name: "|".join(map(str, v)) if isinstance(v, list) else v for name, v in row.items()}
-        for row in rows
-    )
-    return csv_table(CSV_HEADS, flat)
+@dataclass(frozen=True, slots=True)
+class FontUse:
+    """How much one font is used."""
+
+    embedded_name: str | None
+    missing_name: str | None
+    family: str | None
+    style: str | None
+    weight: int | None
+    italic: bool | None
+    probability: float | None
+    """The pages' probabilities for this design, averaged over its words."""
+    unnamed_script: str | None
+    """The script, for text whose font cannot be named."""
+    words: int
+    share: float
+    sizes_pt: tuple[int, ...]
+    """The most used comes first. Where the resolution is not known, they are in `sizes_px`."""
+    sizes_px: tuple[int, ...]
+    documents: int
+    pages: int
+    page_numbers: tuple[int, ...]
+    """Empty in the summary of all documents."""
+
+    @property
+    def name(self) -> str:
+        """The file's own name for the font, or else its match's."""
+        matched = " ".join(filter(None, (self.family, self.style)))
+        if name := self.embedded_name:
+            agrees = not self.family or names_family(name, self.family)
+            return name if agrees else f"{name} (matched as {matched})"
+        if self.missing_name:
+            return f"{self.missing_name} (not embedded)"
+        return matched or f"{self.unnamed_script} script"
 
 
-SUMMARY_FORMATS = {"json": as_json, "jsonl": as_jsonl, "csv": _as_csv}
+@dataclass(frozen=True, slots=True, repr=False)
+class Summary:
+    """The fonts of one document, or of all if `path` is None. The most used comes first."""
+
+    path: str | None
+    pages: int
+    errors: int
+    words: int
+    fonts: tuple[FontUse, ...]
+    documents: tuple["Summary", ...] = ()
+    """In what `summarize` returns, the summary of each document."""
+
+    @property
+    def counts(self) -> str:
+        """The numbers of pages, words and any errors."""
+        counts = [counted(self.pages, "page"), counted(self.words, "word")]
+        return ", ".join(counts + [counted(self.errors, "error")] * bool(self.errors))
+
+    def to_dict(self) -> Record:
+        """Return the record that `deepfont identify --summary --jsonl` prints."""
+        record = asdict(replace(self, documents=()))
+        del record["documents"]
+        return record
+
+    def __repr__(self) -> str:
+        path = self.path or "all documents"
+        return f"<Summary of {printable(path)}: {self.counts}, {counted(len(self.fonts), 'font')}>"
+
+    def _repr_html_(self) -> str:
+        title = f"{self.path or 'All documents'}: {self.counts}"
+        return html_table(title, HEADS, map(cells, self.fonts))
 
 
-def summary_text(results: Iterable[Result], kind: str) -> Iterator[str]:
-    """Yield the summaries in one of the formats, each as its document ends."""
-    return SUMMARY_FORMATS[kind](summaries(results))
+class _Sighting(NamedTuple):
+    """What a summary needs of one font on one page."""
+
+    page: int
+    pdf_name: str | None
+    script: str | None
+    candidates: tuple[Match, ...]
+    sizes: Counter[_Size]
+    words: int
 
 
-def check_summary_output(path: Path) -> None:
-    """Raise DataError if `path` holds anything but an earlier summary."""
-    check_replaceable(path, _is_summary)
+@dataclass(slots=True)
+class _Use:
+    """How much one face is used."""
+
+    words: int = 0
+    pages: set[tuple[int, int]] = field(default_factory=set)
+    """Each has the number of its document, and its own."""
+    sizes: Counter[_Size] = field(default_factory=Counter)
+    support: defaultdict[Face, float] = field(default_factory=lambda: defaultdict(float))
+    """For each face, the number of words that are expected to be in its design."""
 
 
-def write_summary(records: Iterable[Record], kind: str, path: Path) -> None:
-    """Write the summaries of the records of pages, atomically."""
-    check_summary_output(path)
-    write_bytes(path, "".join(summary_text(map(Result.from_dict, records), kind)).encode())
+_Uses = defaultdict[tuple[str | None, Face | None, str | None], _Use]
+"""The key is a PDF's name for a font, or a matched face, or a script that cannot be named."""
 
 
-def _is_summary(path: Path) -> bool:
-    with path.open("rb") as file:
-        head = file.read(HEAD_BYTES).decode("utf-8-sig", "replace")
-    return head.partition("\n")[0].rstrip() == ",".join(CSV_HEADS) or bool(JSON_START.match(head))
+def summarize(results: Iterable[Result] | Result) -> Summary:
+    """Sum up the fonts of some pages. Those that follow each other with one path are a document."""
+    *documents, total = summaries([results] if isinstance(results, Result) else results)
+    return replace(total, documents=tuple(documents))
 
 
-def print_summaries(results: Iterable[Result]) -> None:
-    """Print a table for each document that was read, and one for all if there are several."""
-    from deepfont.report.table import print_table, show
+def summaries(results: Iterable[Result]) -> Iterator[Summary]:
+    """Yield the summary of each document as soon as its pages end, and then the one of all."""
+    everywhere: _Uses = defaultdict(_Use)
+    totals, all_missing = Counter[str](), set[str]()
+    for number, (path, pages) in enumerate(groupby(results, lambda result: result.path)):
+        sightings, counts, missing = [], Counter[str](), set[str]()
+        for result in pages:
+            counts["errors" if result.error else "pages"] += 1
+            missing.update(result.missing_fonts)
+            sightings += [_sighting(result.page, font) for font in result.fonts]
+        here: _Uses = defaultdict(_Use)
+        for sighting, match in zip(sightings, _agreed(sightings), strict=True):
+            for uses in here, everywhere:
+                _count(uses, number, sighting, match)
+        totals += counts
+        all_missing |= missing
+        yield _summary(path or "-", counts, missing, here)
+    yield _summary(None, totals, all_missing, everywhere)
 
-    shown = 0
-    for summary in summaries(results):
-        if not summary["pages"] or (not summary["path"] and shown < 2):
-            continue
-        title = printable(summary["path"] or f"All {shown:,} documents")
-        counts = [counted(summary["pages"], "page"), counted(summary["words"], "word")]
-        counts += [counted(summary["errors"], "error")] * bool(summary["errors"])
-        show("\n" * bool(shown), (title, "bold"), f": {', '.join(counts)}")
-        if summary["fonts"]:
-            heads = "Font", "Sizes", "Words", "Pages", "Probability"
-            print_table(heads, map(_cells, summary["fonts"]), left=(0, 1))
-        shown += 1
+
+def _sighting(page: int, font: Font) -> _Sighting:
+    sizes, words = Counter[_Size](), 0
+    for run in font.lines:
+        words += (count := len(run.words) or 1)
+        if size := run.size_pt or run.size_px:
+            sizes["pt" if run.size_pt else "px", size] += count
+    rivals = (m for m in font.matches[1:] if m.probability >= LEAST_RIVAL)
+    candidates = (font.matches[0], *(rivals if font.verdict != "confident" else ()))
+    name, script = stated_name(font), font.lines[0].script
+    return _Sighting(page, name, script, candidates * font.is_named, sizes, words)
 
 
-def _cells(font: Record) -> list[str]:
-    matched = " ".join(filter(None, (font["family"], font["style"])))
-    if name := font["embedded_name"]:
-        agrees = not matched or names_family(name, font["family"])
-        matched = name if agrees else f"{name} (matched as {matched})"
-    elif font["missing_name"]:
-        matched = f"{font['missing_name']} (not embedded)"
+def _agreed(sightings: list[_Sighting]) -> Iterator[Match | None]:
+    """Choose each font's match. Where a page is in doubt, the rest of its document decides."""
+    usage: defaultdict[str, float] = defaultdict(float)
+    for sighting in sightings:
+        for match in sighting.candidates:
+            usage[match.family] += sighting.words * match.probability
+    for sighting in sightings:
+        yield max(sighting.candidates, key=lambda m: m.probability * usage[m.family], default=None)
+
+
+def _count(uses: _Uses, document: int, sighting: _Sighting, match: Match | None) -> None:
+    face = Face(match.family, match.style, match.weight, match.italic) if match else None
+    name = sighting.pdf_name
+    use = uses[name, None if name else face, None if name or face else sighting.script]
+    use.words += sighting.words
+    use.pages.add((document, sighting.page))
+    use.sizes += sighting.sizes
+    if match and face:
+        use.support[face] += sighting.words * match.probability
+
+
+def _summary(path: str | None, counts: Counter[str], missing: set[str], uses: _Uses) -> Summary:
+    words, fonts = sum(use.words for use in uses.values()), []
+    for (name, _, script), use in sorted(uses.items(), key=lambda item: -item[1].words):
+        face = max(use.support, key=use.support.__getitem__, default=None)
+        fonts.append(
+            FontUse(
+                embedded_name=None if name in missing else name,
+                missing_name=name if name in missing else None,
+                **(face._asdict() if face else dict.fromkeys(Face._fields)),
+                probability=round(use.support[face] / use.words, 4) if face else None,
+                unnamed_script=script,
+                words=use.words,
+                share=round(use.words / words, 4),
+                sizes_pt=_sizes(use.sizes, "pt"),
+                sizes_px=_sizes(use.sizes, "px"),
+                documents=len({document for document, _ in use.pages}),
+                pages=len(use.pages),
+                page_numbers=tuple(sorted(page for _, page in use.pages)) if path else (),
+            )
+        )
+    return Summary(path, counts["pages"], counts["errors"], words, tuple(fonts))
+
+
+def _sizes(measured: Counter[_Size], unit: str) -> tuple[int, ...]:
+    """List the sizes in one unit, with the most used first."""
+    words = Counter({size: count for (own, size), count in measured.items() if own == unit})
+    gathered = Counter[int]()
+    for size, common in common_sizes(words).items():
+        gathered[round(common)] += words[size]
+    return tuple(size for size, _ in gathered.most_common())
+
+
+def cells(font: FontUse) -> list[str]:
+    """Return a font's row in a table that has `HEADS`."""
     sizes = [
         ", ".join([*map(str, sorted(sizes[:MOST_SIZES])), *["..."] * (len(sizes) > MOST_SIZES)])
         + f" {unit}"
-        for unit in ("pt", "px")
-        if (sizes := font[f"sizes_{unit}"])
+        for unit, sizes in (("pt", font.sizes_pt), ("px", font.sizes_px))
+        if sizes
     ]
     return [
-        matched or f"{font['unnamed_script']} script",
+        font.name,
         "; ".join(sizes),
-        f"{font['share']:.1%}",
-        _ranges(font["page_numbers"]) or f"{font['pages']:,} in all",
-        "" if font["probability"] is None else f"{font['probability']:.1%}",
+        percent(font.share),
+        _ranges(font.page_numbers) or f"{font.pages:,} in all",
+        "" if font.probability is None else percent(font.probability),
     ]
 
 
-def _ranges(numbers: list[int]) -> str:
+def _ranges(numbers: Iterable[int]) -> str:
     """Write rising numbers as `--pages` takes them."""
     stretches = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
     runs = [[number for _, number in stretch] for _, stretch in stretches]

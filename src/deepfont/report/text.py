@@ -1,6 +1,7 @@
 """Users' text, made safe to print."""
 
 import re
+from collections.abc import Sequence
 
 # `str.isprintable` is too strict here. It also refuses the spaces, joiners and newer emoji that
 # ordinary file names have.
@@ -27,6 +28,12 @@ def shortened(text: str, length: int) -> str:
 def counted(number: int, noun: str) -> str:
     """Put a number before a noun."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    """Join the first names, and count the others."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def encodable(text: str) -> str:
