@@ -1,0 +1,208 @@
+"""Finding where a text's letters are in a strip, and reading the strip again by the font's shapes."""
+
+import bisect
+import math
+import string
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
+
+from deepfont.errors import FontError
+from deepfont.fonts.alphabets import CYRILLIC, GREEK, script_of
+from deepfont.fonts.rendering.raster import Placement, rasterize
+from deepfont.fonts.rendering.shaping import Layout
+from deepfont.io.pixels import Floats
+from deepfont.retype.lettering import Lettering
+from deepfont.retype.strips import EM, Strip
+
+MARKS = string.digits + "!\"#$%&'()*+,-./:;=?@[]|‘’“”„–—•«»€£©®°¿¡"
+ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýœąćčďęěğıłńňőřśşšťůűźżž"
+LETTERS = {
+    "latin": string.ascii_letters + ACCENTED + ACCENTED.upper() + "ßİ",
+    "cyrillic": CYRILLIC.letters + "ёЁїЇ",
+    "greek": GREEK.letters + "άέήίόύώ",
+}
+TIGHTEST = 0.1  # Letters are at most this many ems closer than the font sets them.
+GAP_COST = 0.03  # A gap that is one em off costs as much as this many square ems of wrong ink.
+LEAST_GAIN = 0.0004  # A correction must explain this many more square ems of ink.
+LEAST_SHARE = 0.6  # A new letter must explain this share of the ink in its box.
+REACH = EM  # A glyph's origin may be this many pixels outside the strip.
+
+
+class Alignment(NamedTuple):
+    """The best places for a text's glyphs."""
+
+    score: float
+    """How many pixels of ink they explain, less those that they add and the cost of odd gaps."""
+    xs: Floats
+    """The x of each glyph's origin."""
+
+
+class Templates:
+    """Slides a face's glyphs along a strip, at the size and on the baseline of a lettering."""
+
+    def __init__(self, strip: Strip, lettering: Lettering) -> None:
+        self._strip, self._lettering = strip, lettering
+        self._em = lettering.size * lettering.stretch
+        self._gains: dict[tuple[int, int], Floats] = {}
+        height, width = strip.ink.shape
+        self._baseline = lettering.origin.imag
+        # Each column is shifted, so that a baseline that is slightly tilted becomes level.
+        slope = math.tan(math.radians(lettering.angle))
+        drops = np.rint((lettering.origin.real - np.arange(width)) * slope).astype(int)
+        rows = (np.arange(height)[:, None] + drops).clip(0, height - 1)
+        level = np.take_along_axis(strip.soft_ink, rows, 0) if drops.any() else strip.soft_ink
+        self._ink = np.pad(level, ((0, 0), (3 * REACH, 5 * REACH)))
+        self._places = width + 2 * REACH
+
+    def align(self, lettering: Lettering) -> Alignment:
+        """Place each glyph where it fits, with gaps that are near those of the lettering."""
+        layout, places = lettering.layout, np.arange(self._places, dtype=np.float32)
+        steps = np.rint(np.diff([x for _, x, _ in layout.glyphs]) * self._em).astype(int)
+        slack = round((TIGHTEST + max(lettering.letter_spacing, 0)) * self._em)
+        cost, scores = np.float32(GAP_COST * self._em), [self._gain(layout, 0)]
+        squeezes = 3 * cost * np.arange(slack + 1, dtype=np.float32)[:, None]
+        for number, step in enumerate(steps.tolist(), 1):
+            before = np.full(self._places + slack, -np.inf, np.float32)
+            kept = scores[-1][max(-step, 0) : max(len(before) - step, 0)]
+            before[max(step, 0) :][: len(kept)] = kept
+            tighter = (sliding_window_view(before, self._places) - squeezes).max(axis=0)
+            looser = np.maximum.accumulate(before[: self._places] + cost * places) - cost * places
+            scores.append(np.maximum(tighter, looser) + self._gain(layout, number))
+        xs = [int(scores[-1].argmax())]
+        for step, earlier in zip(steps[::-1], scores[-2::-1], strict=True):
+            expected = xs[-1] - step
+            allowed = slice(max(expected + slack + 1, 1))
+            off = places - expected
+            xs.append(int((earlier - cost * np.maximum(3 * off, -off))[allowed].argmax()))
+        return Alignment(float(scores[-1].max()), np.array(xs[::-1], float) - REACH)
+
+    def corrected(self) -> str:
+        """Return the lettering's text, with those corrections that explain clearly more ink."""
+        lettering = self._lettering
+        old, new = lettering.text, self._read()
+        pieces = [(old[a:b], new[c:d]) for a, b, c, d in _differences(old, new)]
+
+        def score(choices: list[bool]) -> float:
+            text = "".join(piece[choice] for piece, choice in zip(pieces, choices, strict=True))
+            try:
+                return self.align(replace(lettering, text=text, kerns=())).score
+            except FontError:  # Nothing is left of the text.
+                return -math.inf
+
+        choices = [False] * len(pieces)
+        best = score(choices)
+        # The worse the face fits the other letters, the more it takes to change one.
+        unexplained = float(np.square(self._strip.soft_ink).sum()) - max(
+            best, score([True] * len(pieces))
+        )
+        margin = LEAST_GAIN * lettering.size**2 + max(unexplained, 0) / len(old)
+        for number in [n for n, (was, read) in enumerate(pieces) if was != read] * 2:
+            trial = [choice or n == number for n, choice in enumerate(choices)]
+            only_spaces = not "".join(pieces[number]).strip()
+            needed = LEAST_GAIN * lettering.size**2 if only_spaces else margin
+            if trial != choices and (tried := score(trial)) > best + needed:
+                choices, best = trial, tried
+        text = "".join(piece[choice] for piece, choice in zip(pieces, choices, strict=True))
+        return " ".join(text.split())
+
+    def _read(self) -> str:
+        """Choose, without regard to the text, the characters that together explain the most ink."""
+        lettering = self._lettering
+        typeface, found = lettering.typeface, []
+        wanted = (
+            LETTERS.get(script_of(lettering.text), "") + MARKS + lettering.text.replace(" ", "")
+        )
+        slack = min(lettering.letter_spacing, 0) - TIGHTEST * 0.7
+        for rank, character in enumerate(typeface.drawable("".join(dict.fromkeys(wanted)))):
+            layout = typeface.shape(character)
+            gain = self._gain(layout, 0)
+            advance = typeface.font.get_glyph_h_advance(layout.glyphs[0][0]) / typeface.units
+            # Of glyphs that look the same, the one that was read wins, and then the plainer one.
+            least = (
+                LEAST_GAIN
+                * lettering.size**2
+                * (0.5 + (character not in lettering.text) * (0.5 + rank / 400))
+            )
+            peaks = (gain[1:-1] > least) & (gain[1:-1] >= gain[:-2]) & (gain[1:-1] > gain[2:])
+            if character not in lettering.text or not character.isalnum():
+                peaks &= (gain > LEAST_SHARE * self._ink_around(layout))[1:-1]
+            width = max(advance + slack, advance / 2, 0.05) * self._em
+            for x in (np.flatnonzero(peaks) + 1).tolist():
+                found.append((x + width, x, float(gain[x]) - least, character, advance))
+        found.sort()
+        ends, totals, chains = [-math.inf], [0.0], [list[tuple[int, str, float]]()]
+        for end, x, worth, character, advance in found:
+            before = bisect.bisect(ends, x) - 1
+            if totals[before] + worth > totals[-1]:
+                ends.append(end)
+                totals.append(totals[before] + worth)
+                chains.append([*chains[before], (x, character, advance)])
+        return self._with_spaces(chains[-1])
+
+    def _with_spaces(self, letters: list[tuple[int, str, float]]) -> str:
+        """Join letters, each an x, a character and an advance, with a space in each wide gap."""
+        if len(letters) < 2:
+            return "".join(character for _, character, _ in letters)
+        xs, characters, advances = zip(*letters, strict=True)
+        gaps = np.diff(xs) / self._em - advances[:-1]
+        is_wide = gaps > np.quantile(gaps, 0.4) + 0.12
+        return characters[0] + "".join(
+            " " * w + c for w, c in zip(is_wide.tolist(), characters[1:], strict=True)
+        )
+
+    def _ink_around(self, layout: Layout) -> Floats:
+        """Return the squared ink in and just around a glyph's box, with its origin at each x."""
+        left, top, right, bottom = layout.ink
+        edges = self._baseline + np.array([top, bottom]) * self._lettering.size + (-2, 3)
+        first, last = edges.astype(int).clip(0, len(self._ink))
+        sums = self._sums[last] - self._sums[first]
+        start, end = (
+            2 * REACH + round(np.clip(x, -REACH, 3 * REACH))
+            for x in (left * self._em - 2, right * self._em + 2)
+        )
+        return np.asarray(sums[end:][: self._places] - sums[start:][: self._places])
+
+    @cached_property
+    def _sums(self) -> Floats:
+        return cv2.integral(np.square(self._ink))
+
+    def _gain(self, layout: Layout, number: int) -> Floats:
+        """Return by how much one glyph lessens the squared error, with its origin at each x."""
+        glyph, x, y = layout.glyphs[number]
+        if (key := (glyph, round(y * EM))) not in self._gains:
+            size, slant = self._lettering.size, self._lettering.slant
+            left, top, right, bottom = layout.boxes[number]
+            lean = abs(slant) * size + 4
+            first = max(math.floor((left - x) * self._em - lean), -2 * REACH)
+            width = min(math.ceil((right - x) * self._em + lean), 4 * REACH) - first
+            row = min(max(math.floor(self._baseline + top * size) - 4, 0), len(self._ink) - 1)
+            ink = self._ink[row : max(math.ceil(self._baseline + bottom * size) + 4, row + 1)]
+            placement = Placement(self._em, 0, -slant * size, size, -first, self._baseline - row)
+            alone = replace(layout, glyphs=[(glyph, 0, y)])
+            drawn = rasterize(
+                alone, placement, (len(ink), max(width, 1)), embolden=self._lettering.embolden
+            )
+            template = self._strip.softened(drawn)
+            start = 2 * REACH + first
+            products = template.T @ ink[:, start : start + self._places + width]
+            down, across = products.strides
+            sums = as_strided(products, (len(products), self._places), (down + across, across))
+            self._gains[key] = 2 * sums.sum(axis=0) - np.square(template).sum()
+        return self._gains[key]
+
+
+def _differences(old: str, new: str) -> list[tuple[int, int, int, int]]:
+    """Cut two texts into matching pieces. Pieces of the same length are cut into characters."""
+    spans = []
+    for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind == "replace" and b - a == d - c:
+            spans += [(a + n, a + n + 1, c + n, c + n + 1) for n in range(b - a)]
+        else:
+            spans.append((a, b, c, d))
+    return spans
