@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from deepfont.indexing.updating import index
     from deepfont.report.plot import plot
     from deepfont.report.summary import Summary, summarize
+    from deepfont.retype.retyping import retype
 
 __all__ = [
     "Alternative",
@@ -40,6 +41,7 @@ __all__ = [
     "check",
     "index",
     "plot",
+    "retype",
     "summarize",
 ]
 _HOMES = {
@@ -50,6 +52,7 @@ _HOMES = {
     "check": "check.audit",
     "index": "indexing.updating",
     "plot": "report.plot",
+    "retype": "retype.retyping",
     "summarize": "report.summary",
 }
 

@@ -20,6 +20,7 @@ GROUPS = {
         "check": "Check that all text is set in a brand's fonts.",
         "similar": "List a font's lookalikes, or its free alternatives.",
         "get": "Download and install an open family.",
+        "retype": "Set a picture's text again, and change its words.",
     },
     "Your own fonts": {
         "index": "Make a catalog from font files, PDFs or pictures.",

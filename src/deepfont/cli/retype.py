@@ -37,9 +37,8 @@ def retype(picture: Path, output: Path, **options: Any) -> None:
     for run in runs:
         print(printable(_described(run, is_svg)))
     if is_svg:
-        say(
-            f"Wrote {output}, with {sum(bool(r.live) for r in runs)} of {counted(len(runs), 'run')} as live text."
-        )
+        live = sum(bool(run.live) for run in runs)
+        say(f"Wrote {output}, with {live} of {counted(len(runs), 'run')} as live text.")
     else:
         changed = sum(run.changed for run in runs)
         advice = "" if changed else " Change words with --replace, or write an SVG."

@@ -3,7 +3,6 @@
 import cmath
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,17 +10,17 @@ from itertools import groupby
 import numpy as np
 
 from deepfont.errors import DataError
-from deepfont.fonts.alphabets import script_of
 from deepfont.fonts.faces import did_you_mean, name_key
 from deepfont.io.pixels import Pixels
-from deepfont.retype.lettering import tidied
+from deepfont.retype.lettering import FIRST_CJK, Lettering, plainest, tidied
 from deepfont.retype.runs import Run
 
 LEFT, CENTER, RIGHT = 0.0, 0.5, 1.0  # This share of a line's width lies before its anchor.
 WIDEST_GAP = 1.2  # Runs that are more ems apart than this are not one line.
+SPACE = 0.25  # This is the usual width of a space, in ems.
+PICTURE_MARGIN = 0.02  # A longer line keeps this share of the picture clear at its edge.
 FLUSH = 0.12  # Two lines are aligned if their edges or middles are within this many ems.
 OTHER_GROUND = 40  # A step of this much in a channel is the edge of a button or a panel.
-TYPED = str.maketrans("‘’“”„–—", '\'\'"""--')
 
 
 def replacements(runs: Sequence[Run], pairs: Iterable[tuple[str, str]]) -> dict[int, str]:
@@ -37,7 +36,7 @@ def replacements(runs: Sequence[Run], pairs: Iterable[tuple[str, str]]) -> dict[
             raise DataError("the words to replace are empty")
         # Case, accents and the kind of quote or dash count only if the words are found as typed.
         found = _spans(old, [t for t, _ in texts]) or _spans(
-            _loose(old), [_loose(t) for t, _ in texts]
+            plainest(old), [plainest(t) for t, _ in texts]
         )
         if not found:
             words = (w for text, _ in texts for w in (text, *text.split()))
@@ -108,44 +107,38 @@ def _em(run: Run) -> float:
     return run.line.size_px or 1
 
 
-def _extent(runs: Iterable[Run], direction: complex) -> tuple[complex, complex]:
-    """Return the first and the last corner of the runs' box, when `direction` is to the right."""
-    points = np.array([point for run in runs for point in _corners(run)]) / direction
+def _extent(corners: list[complex], direction: complex) -> tuple[complex, complex]:
+    """Return the first and the last corner of a box around points, along `direction`."""
+    points = np.array(corners) / direction
     xs, ys = points.real, points.imag
     return complex(xs.min(), ys.min()), complex(xs.max(), ys.max())
 
 
-def _corners(run: Run) -> list[complex]:
-    if run.live and run.text:
-        return run.live.corners
-    return [complex(*point) for point in run.line.polygon or (run.line.box[:2], run.line.box[2:])]
+def _corners(*runs: Run) -> list[complex]:
+    corners = []
+    for run in runs:
+        outline = run.line.polygon or (run.line.box[:2], run.line.box[2:])
+        corners += run.live.corners if run.live and run.text else [complex(*p) for p in outline]
+    return corners
 
 
 def _gap(first: Run, second: Run) -> float:
     """Return how many ems lie between two runs of one row."""
-    (_, end), (start, _) = (_extent([run], _direction(first)) for run in (first, second))
+    (_, end), (start, _) = (_extent(_corners(run), _direction(first)) for run in (first, second))
     return (start - end).real / _em(first)
 
 
 def _joined(runs: list[Run]) -> tuple[str, list[int]]:
     """Return a line's text, and for each character the place of its run in the line."""
     gaps = [0.0, *map(_gap, runs, runs[1:])]
-    parts = [" " * (gap > 0.17) + run.text for gap, run in zip(gaps, runs, strict=True)]
+    parts = [" " * (gap > 0.7 * SPACE) + run.text for gap, run in zip(gaps, runs, strict=True)]
     return "".join(parts), [place for place, part in enumerate(parts) for _ in part]
-
-
-def _loose(text: str) -> str:
-    """Drop what people seldom type as it is printed. Each character stays one character."""
-    return "".join(
-        unicodedata.normalize("NFD", c)[0].lower()[0] if script_of(c) != "cjk" else c
-        for c in text.translate(TYPED)
-    )
 
 
 def _spans(words: str, texts: list[str]) -> list[tuple[int, int, int]]:
     """Find whole words: the number of the text, their start and their end. CJK has no spaces."""
-    starts, ends = (c.isalnum() and script_of(c) != "cjk" for c in (words[0], words[-1]))
-    letter = r"[^\W\u2e80-\U0003ffff]"
+    starts, ends = (c.isalnum() and c < FIRST_CJK for c in (words[0], words[-1]))
+    letter = f"[^\\W{FIRST_CJK}-\U0003ffff]"
     pattern = re.compile(f"(?<!{letter})" * starts + re.escape(words) + f"(?!{letter})" * ends)
     return [
         (at, *found.span()) for at, text in enumerate(texts) for found in pattern.finditer(text)
@@ -166,9 +159,9 @@ def _shared(old: list[tuple[str, int]], new: str) -> list[tuple[str, int]]:
 def _alignment(line: list[Run], others: list[list[Run]], pixels: Pixels) -> float:
     """Tell how a line is aligned: as the nearest line that shows it, or else by its margins."""
     direction, em = _direction(line[0]), _em(line[0])
-    first, last = _extent(line, direction)
+    first, last = _extent(_corners(*line), direction)
     parallel = [o for o in others if abs(_direction(o[0]) - direction) < 0.03]
-    extents = [(*_extent(other, direction), _em(other[0])) for other in parallel]
+    extents = [(*_extent(_corners(*other), direction), _em(other[0])) for other in parallel]
     for start, end, other_em in sorted(
         extents, key=lambda e: abs((e[0] + e[1] - first - last).imag)
     ):
@@ -204,56 +197,38 @@ def _margin(pixels: Pixels, start: complex, direction: complex) -> int:
 
 def _reset(line: list[tuple[Run, str | None]], anchor: float, shape: tuple[int, ...]) -> list[Run]:
     """Set a line's runs, each with its new text if it has one, around the line's anchor."""
-    direction, shift, runs = _direction(line[0][0]), 0.0, []
-    for run, text in line:
-        assert run.live
-        new = run.live if text is None else run.live.with_text(text)
-        moved = replace(run, lettering=replace(new, origin=new.origin + shift * direction))
-        runs.append(moved)
-        start, end = _extent([run], direction)
+    olds = [run.lettering for run, _ in line if run.lettering]
+    direction, shift, news = olds[0].direction, 0.0, list[Lettering]()
+    for old, (_, text) in zip(olds, line, strict=True):
+        new = old if text is None else old.with_text(text)
+        news.append(replace(new, origin=new.origin + shift * direction))
+        start, end = _extent(old.corners, direction)
         if new.text:
-            shift = (_extent([moved], direction)[1] - end).real
-        else:  # The space after the run goes with it.
-            shift -= (end - start).real + 0.25 * new.size
-    first, last = _extent([run for run, _ in line], direction)
-    pivot = (
-        complex(first.real + anchor * (last - first).real, (runs[0].live.origin / direction).imag)
-        * direction
-        if runs[0].live
-        else 0j
-    )
-    back = anchor * shift * direction
-    reaches = [c - back - pivot for run in runs if run.text for c in _corners(run)]
-    scale = _room(pivot, reaches, [c for run, _ in line for c in _corners(run)], shape)
-    edited = []
-    for (old, text), run in zip(line, runs, strict=True):
-        assert old.live and run.live
-        origin = pivot + (run.live.origin - back - pivot) * scale
-        if text is None and abs(origin - old.live.origin) < 0.25 and scale == 1:
-            edited.append(old)
-            continue
-        shrunk = f"at {scale:.0%} of its size, to stay in the picture" * (scale < 1)
-        lettering = replace(run.live, origin=origin, size=run.live.size * scale)
+            shift = (_extent(news[-1].corners, direction)[1] - end).real
+        else:  # A space goes with the run.
+            shift -= (end - start).real + SPACE * old.size
+    news = [replace(new, origin=new.origin - anchor * shift * direction) for new in news]
+    before = [corner for old in olds for corner in old.corners]
+    first, last = (corner.real for corner in _extent(before, direction))
+    pivot = complex(first + anchor * (last - first), (olds[0].origin / direction).imag) * direction
+    scale = _room(pivot, before, [c for new in news if new.text for c in new.corners], shape)
+    shrunk = f"at {scale:.0%} of its size, to stay in the picture" * (scale < 1)
+    runs = []
+    for (run, text), old, new in zip(line, olds, news, strict=True):
+        new = replace(new, origin=pivot + (new.origin - pivot) * scale, size=new.size * scale)
+        is_still = text is None and abs(new.origin - old.origin) < 0.25 and scale == 1
         note = ", ".join(filter(None, [run.note, shrunk]))
-        edited.append(replace(run, lettering=lettering, note=note, changed=True))
-    return edited
+        runs.append(run if is_still else replace(run, lettering=new, note=note, changed=True))
+    return runs
 
 
-def _room(
-    pivot: complex, reaches: list[complex], old: list[complex], shape: tuple[int, ...]
-) -> float:
-    """Return the scale, at most 1, at which some offsets from a pivot stay in the picture.
-
-    They may go as far as the `old` points did.
-    """
-    scales = [1.0]
-    for side, limit in ((-1, 0), (1, shape[1]), (-1j, 0), (1j, shape[0])):
-        room = (
-            max(limit - 0.02 * min(shape[:2]), *((point / side).real for point in old))
-            - (pivot / side).real
-        )
-        reach = max(((offset / side).real for offset in reaches), default=0)
-        is_along = reach > max(map(abs, reaches), default=0) / 2
-        if is_along and reach > room + 1 and room > 0:
+def _room(pivot: complex, old: list[complex], new: list[complex], shape: tuple[int, ...]) -> float:
+    """Return the scale about a pivot, at most 1, at which a line's ends stay in the picture."""
+    scales, length = [1.0], max((abs(point - pivot) for point in new), default=0)
+    for side, edge in ((-1, 0), (1, shape[1]), (-1j, 0), (1j, shape[0])):
+        limit = max(edge - PICTURE_MARGIN * min(shape[:2]), *((p / side).real for p in old))
+        room = limit - (pivot / side).real
+        reach = max((((point - pivot) / side).real for point in new), default=0)
+        if reach > max(room + 1, length / 2) and room > 0:
             scales.append(room / reach)
     return min(scales)

@@ -16,7 +16,7 @@ from deepfont.io.pixels import Floats
 from deepfont.retype.font_files import FontFile
 from deepfont.retype.lettering import Lettering
 from deepfont.retype.spelling import Templates
-from deepfont.retype.strips import EM, Strip, blurred
+from deepfont.retype.strips import EM, FAINT, Strip, blurred, bounds, grown
 
 SCALES = np.geomspace(0.7, 1.4, 29)  # The true size is among these multiples of the reported one.
 STEPS = 8
@@ -24,7 +24,8 @@ SLIGHT_SPACING, SLIGHT_WORD_SPACING, SLIGHT_ANGLE = 0.005, 0.015, 0.1  # Less is
 OTHER_WEIGHT = 0.04  # With this share more or less ink, the next weight is tried.
 FAKED_BOLD = 1.12  # With this many times the ink of the nearest weight, the bold was faked.
 CLOSE_FIT = 0.02  # With a smaller error, the letters were neither stretched nor skewed.
-KERNS_GAIN = 0.03  # Letters are placed one by one only if that adds this much overlap.
+# Letters are placed one by one only if even spacing overlaps by less than this, and if that helps.
+EVEN_ENOUGH, KERNS_GAIN = 0.88, 0.04
 STRAY_INK = 0.25  # A spot where the coverage is this far off may be a misread letter.
 OVERHANG = 0.15  # The picture's letters may reach this many ems past the fitted ones.
 SMALL_TEXT = 20  # Under this many pixels to the em, hinting changes how heavy a face looks.
@@ -83,8 +84,7 @@ def fit_weights(
     """
     at = min(range(len(weights)), key=lambda n: abs((weights[n].face.weight or 400) - weight))
     fit = _fitted(strip, _first_guess(strip, Lettering("", weights[at], EM).with_text(text)))
-    fit = _respelled(fit) if proofread else fit
-    fit = _trimmed(fit)
+    fit = _trimmed(_respelled(fit) if proofread else fit)
     strip, first, way = fit.strip, fit, 1 if fit.heaviness > 1 else -1
     while (fit.heaviness - 1) * way > OTHER_WEIGHT and 0 <= (at := at + way) < len(weights):
         try:
@@ -101,6 +101,14 @@ def fit_weights(
     return _respelled(fit) if proofread and fit is not first else fit
 
 
+def fit_like(strip: Strip, text: str, model: Lettering, *, proofread: bool) -> Fit:
+    """Fit the face of another lettering, as that one stretched, skewed or emboldened it."""
+    shapes = {name: getattr(model, name) for name in ("stretch", "slant", "embolden")}
+    guess = replace(Lettering("", model.font, EM).with_text(text), **shapes)
+    fit = _fitted(strip, _first_guess(strip, guess))
+    return _trimmed(_respelled(fit) if proofread else fit)
+
+
 def in_picture(fit: Fit, *, kerned: bool) -> tuple[Lettering, float]:
     """Return a fit's lettering in the picture's pixels, and its overlap with the picture's ink.
 
@@ -111,7 +119,7 @@ def in_picture(fit: Fit, *, kerned: bool) -> tuple[Lettering, float]:
     nominal = [own.typeface.font.get_nominal_glyph(ord(c)) for c in own.text.replace(" ", "")]
     # A browser breaks ligatures and contextual forms where a letter has a place of its own.
     is_plain = nominal == [glyph for glyph, _, _ in own.shaped.glyphs]
-    if kerned and is_plain and fit.overlap > even.overlap + KERNS_GAIN:
+    if kerned and is_plain and even.overlap < min(fit.overlap - KERNS_GAIN, EVEN_ENOUGH):
         lettering, overlap = replace(own, ligatures=False), fit.overlap
     else:
         lettering, overlap = even.lettering, even.overlap
@@ -139,7 +147,9 @@ def _first_guess(strip: Strip, lettering: Lettering) -> Lettering:
     """Take the size and the baseline from the ink in each row, and the spacing from the length."""
     left, _, right, _ = lettering.shaped.ink
     drawn = replace(lettering, origin=complex(-left, 1.5) * EM)
-    model = drawn.draw((2 * EM + EM // 4, math.ceil((right - left) * EM) + 1)).sum(axis=1)
+    model = drawn.draw(
+        (2 * EM + EM // 4, math.ceil((right - left) * EM * lettering.stretch) + 1)
+    ).sum(axis=1)
     seen, rows = strip.ink.sum(axis=1), np.arange(-2 * EM, EM) + 0.5
     seen, guesses = np.pad(seen / (np.linalg.norm(seen) + 1e-6), (2 * EM, EM)), []
     for scale in SCALES.tolist():
@@ -149,8 +159,10 @@ def _first_guess(strip: Strip, lettering: Lettering) -> Lettering:
     _, size, baseline = max(guesses)
     columns = np.flatnonzero(strip.ink.max(axis=0) > 0.4)
     start, end = (columns[0], columns[-1] + 1) if len(columns) else strip.span
-    spacing = ((end - start) / size - right + left) / max(lettering.gaps[-1, 0], 1)
-    origin = complex(start - left * size, baseline)
+    spacing = ((end - start) / size / lettering.stretch - right + left) / max(
+        lettering.gaps[-1, 0], 1
+    )
+    origin = complex(start - left * size * lettering.stretch, baseline)
     return replace(lettering, size=size, origin=origin, letter_spacing=max(spacing, -0.1))
 
 
@@ -257,11 +269,15 @@ def _respelled(fit: Fit) -> Fit:
 
 def _trimmed(fit: Fit) -> Fit:
     """Leave out the ink before and after the text, such as an icon that was taken into the run."""
-    ink, xs = fit.strip.ink.copy(), [corner.real for corner in fit.lettering.corners]
-    ink[:, : max(round(min(xs) - OVERHANG * EM), 0)] = ink[:, round(max(xs) + OVERHANG * EM) :] = 0
-    if ink.sum() > 0.99 * fit.strip.ink.sum():
+    ink, box = fit.strip.ink, bounds(fit.lettering.corners, fit.drawn.shape, OVERHANG * EM)
+    count, labels = cv2.connectedComponents((ink > FAINT).view(np.uint8))
+    inside = np.bincount(labels[:, box[0] : box[2]].ravel(), minlength=count)
+    touched = np.bincount(labels[fit.drawn > 0.5], minlength=count)
+    is_other = (2 * inside < np.bincount(labels.ravel())) & (touched == 0)
+    is_other[0] = False
+    if not is_other.any():
         return fit
-    return Fit(replace(fit.strip, ink=ink), fit.lettering)
+    return Fit(replace(fit.strip, ink=ink * ~grown(is_other[labels], 2)), fit.lettering)
 
 
 def _distorted(fit: Fit) -> Fit:

@@ -2,7 +2,6 @@
 
 import cmath
 import math
-import os
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,12 +10,15 @@ from typing import Self
 import numpy as np
 
 from deepfont.errors import DataError, FontError
+from deepfont.fonts.alphabets import base_letter
 from deepfont.fonts.rendering.raster import Placement, rasterize
 from deepfont.fonts.rendering.shaping import Box, Layout, Typeface
 from deepfont.io.pixels import Floats, Gray
 from deepfont.retype.font_files import FontFile
 
 LONGEST_TEXT = 1000
+FIRST_CJK = "\u2e80"
+TYPED = str.maketrans("‘’“”„–—", '\'\'"""--')
 BOLD_LIFT = 0.3  # Emboldening raises a letter's middle by this share of what it adds to a stem.
 
 
@@ -46,7 +48,7 @@ class Lettering:
     rules: tuple[tuple[float, float], ...] = ()
     """The top and the bottom of each underline or strikethrough, downwards from the baseline."""
     gradient: tuple[str, ...] = ()
-    """If the fill is no one color, its colors at even steps from one side of the ink to the other."""
+    """The colors of a graded fill, at even steps from one side of the ink to the other."""
     gradient_down: bool = False
 
     @cached_property
@@ -137,8 +139,8 @@ class Lettering:
                 raise FontError(f"{self.font.face.name} has no {character!r}")
         kerns = self.kerns
         if kerns:  # The letters that stay at either end keep their own gaps.
-            head = len(os.path.commonprefix([self.text, text]))
-            tail = len(os.path.commonprefix([self.text[head:][::-1], text[head:][::-1]]))
+            head = _common_start(self.text, text)
+            tail = _common_start(self.text[head:][::-1], text[head:][::-1])
             kerns = (*kerns[:head], *[0.0] * (len(text) - head - tail), *kerns[len(kerns) - tail :])
         return replace(self, text=text, kerns=kerns)
 
@@ -146,6 +148,11 @@ class Lettering:
 def tidied(text: str) -> str:
     """Return typed text with its accents composed, and with one plain space between its words."""
     return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def plainest(text: str) -> str:
+    """Drop case, accents and the kind of quote or dash. Each character stays one character."""
+    return "".join(base_letter(c).lower()[0] if c < FIRST_CJK else c for c in text.translate(TYPED))
 
 
 def moved(layout: Layout, shifts: Floats) -> Layout:
@@ -171,3 +178,8 @@ def draw_layout(
         mirrored = Placement(-xx, yx, -xy, yy, shape[1] - dx, dy)
         return draw_layout(layout, mirrored, shape, embolden)[:, ::-1]
     return rasterize(layout, placement, shape, embolden=embolden)
+
+
+def _common_start(one: str, other: str) -> int:
+    same = [a == b for a, b in zip(one, other, strict=False)]
+    return [*same, False].index(False)

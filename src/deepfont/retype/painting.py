@@ -19,6 +19,7 @@ EVEN_FILL = 9  # Colors that are typically nearer than this in RGB are one color
 OTHER_COLOR, MOST_OTHER = 70, 0.06  # At most this share of the fill may be this far off in RGB.
 EFFECT = 24  # An outline or a shadow changes the ground beside the letters by this much.
 REACH = 0.1  # The picture's letters may stand this many ems outside the fitted ones.
+LOOKALIKE = 0.035  # With a larger error, the picture's letters may reach further than that.
 HALO = 0.02  # This many ems around the letters are erased too, for blur and for JPEG's ripples.
 FINEST = 64  # The ground behind larger letters is filled in at this many pixels to the em.
 
@@ -66,7 +67,9 @@ def has_effect(fit: Fit) -> bool:
     near, middle, far = (grown(letters, edge + ems * EM) & free for ems in (0.04, 0.14, 0.24))
     if not (near.any() and (far := far & ~middle).any()):
         return False
-    return bool(np.linalg.norm(strip.pixels[near].mean(0) - strip.pixels[far].mean(0)) > EFFECT)
+    # Other shapes move the ground's mean color, and a ground of two colors has no useful median.
+    grounds = np.array([strip.pixels[far].mean(axis=0), np.median(strip.pixels[far], axis=0)])
+    return bool(np.linalg.norm(grounds - strip.pixels[near].mean(axis=0), axis=1).min() > EFFECT)
 
 
 def old_letters(fit: Fit, shape: tuple[int, ...]) -> Patch:
@@ -76,6 +79,7 @@ def old_letters(fit: Fit, shape: tuple[int, ...]) -> Patch:
     count, labels = cv2.connectedComponents((strip.ink > FAINT).view(np.uint8))
     is_letter = 2 * np.bincount(labels[near], minlength=count) > np.bincount(labels.ravel())
     is_letter[0] = False
+    is_letter &= fit.error > LOOKALIKE  # The right face needs no guesses about its letters.
     letters = (grown(is_letter[labels], 2) | near) * strip.ink
     # Hairlines are faint in the strip, but the fitted letters have them too.
     letters = np.maximum(letters, np.minimum(fit.drawn, 3 * strip.coverage))

@@ -27,7 +27,7 @@ from deepfont.retype.editing import replacements, with_texts
 from deepfont.retype.font_files import FontFiles
 from deepfont.retype.lettering import Lettering
 from deepfont.retype.painting import erase, paint
-from deepfont.retype.runs import Run, candidates_for, fit_run
+from deepfont.retype.runs import Run, fit_font
 from deepfont.retype.svg import is_retyped, write_svg
 
 UNSPACED = re.compile(r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]+")
@@ -85,13 +85,10 @@ class Retyping:
         cls, picture: Picture, result: Result, files: FontFiles, ocr: PathLike | bytes | None = None
     ) -> Self:
         """Fit each of a result's runs. They are kept in the order of reading."""
-        pairs = [(line, candidates_for(font)) for font in result.fonts for line in font.lines]
-        pairs.sort(key=lambda pair: (pair[0].row, pair[0].place))
-        words = [] if ocr is None else _ocr_words(ocr, picture.page, result)
-        runs = (
-            fit_run(picture.pixels, line, candidates, files, _words_in(line, words))
-            for line, candidates in pairs
-        )
+        words, runs = [] if ocr is None else _ocr_words(ocr, picture.page, result), []
+        for font in result.fonts:
+            runs += fit_font(picture.pixels, font, files, [_words_in(n, words) for n in font.lines])
+        runs.sort(key=lambda run: (run.line.row, run.line.place))
         return cls(picture, tuple(runs))
 
     def replaced(self, pairs: Iterable[tuple[str, str]]) -> Self:

@@ -1,6 +1,7 @@
 """Choosing a face for a run, and judging whether it fits well enough to replace the pixels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,14 +12,15 @@ from deepfont.get.offers import offer_for
 from deepfont.io.pixels import Pixels
 from deepfont.report.names import best_match, embedded_face
 from deepfont.results import Font, Line
-from deepfont.retype.fitting import Fit, fit_weights, in_picture
+from deepfont.retype.fitting import Fit, fit_like, fit_weights, in_picture
 from deepfont.retype.font_files import FontFiles
 from deepfont.retype.lettering import Lettering
 from deepfont.retype.painting import Patch, colored, has_effect, old_letters
 from deepfont.retype.strips import EM, MARGIN, Strip, cut_strip
 
 SMALLEST, TALLEST = 7, 2.5  # A run needs this many pixels to the em, and has at most this many ems.
-MOST_ERROR, MOST_LOCAL_ERROR = 0.1, 0.3  # See `Fit.rough_errors`.
+MOST_ERROR, MOST_LOCAL_ERROR = 0.09, 0.23  # See `Fit.rough_errors`.
+TIGHTEST = -0.15  # With less letter spacing than this, the letters run into each other.
 SAME_FACE = 0.02  # A face that fits with a smaller error is the picture's own.
 
 
@@ -78,12 +80,30 @@ def candidates_for(font: Font) -> list[Candidate]:
     ]
 
 
+def fit_font(pixels: Pixels, font: Font, files: FontFiles, texts: Sequence[str]) -> list[Run]:
+    """Fit each of a font's runs, with its text from `texts` unless that is empty.
+
+    If another face stands in for the font, all the runs take it as the longest one did.
+    """
+    candidates, runs, model = candidates_for(font), {}, None
+    for number, line in sorted(enumerate(font.lines), key=lambda pair: -len(pair[1].text)):
+        runs[number] = run = fit_run(pixels, line, candidates, files, texts[number], model)
+        model = model or (run if run.live and run.note else None)
+    return [runs[number] for number in sorted(runs)]
+
+
 def fit_run(
-    pixels: Pixels, line: Line, candidates: list[Candidate], files: FontFiles, text: str = ""
+    pixels: Pixels,
+    line: Line,
+    candidates: list[Candidate],
+    files: FontFiles,
+    text: str = "",
+    model: Run | None = None,
 ) -> Run:
     """Fit the first candidate that is at hand and fits well, or else the one that fits best.
 
-    `pixels` are RGB. A given `text` is taken as it is; the run's own is corrected by the fit.
+    `pixels` are RGB. A given `text` is taken as it is; the run's own is corrected by the fit. The
+    face of a `model` is tried before any candidate.
     """
     line = replace(line, text=text or line.text)
     if problem := _why_unfit(line, candidates):
@@ -91,6 +111,11 @@ def fit_run(
     strip = cut_strip(pixels, line)
     if len(strip.ink) > (TALLEST + 2 * MARGIN) * EM:
         return Run(line, problem="it is curved, or is not one line")
+    if model and model.lettering:
+        with suppress(FontError, DataError):
+            fit = fit_like(strip, line.text, model.lettering, proofread=not text)
+            if (run := _judged(fit, line, model.note, pixels.shape)).live:
+                return run
     tried = []
     for run in _attempts(strip, line, candidates, files, pixels.shape, proofread=not text):
         if run.live:
@@ -147,7 +172,7 @@ def _judged(fit: Fit, line: Line, stands_in: str, shape: tuple[int, ...]) -> Run
     is_same = fit.error < SAME_FACE
     lettering, overlap = in_picture(fit, kerned=is_same or not stands_in)
     plain, (error, local_error) = replace(lettering, color=line.color), fit.rough_errors
-    if error > MOST_ERROR or local_error > MOST_LOCAL_ERROR:
+    if error > MOST_ERROR or local_error > MOST_LOCAL_ERROR or plain.letter_spacing < TIGHTEST:
         return Run(line, plain, overlap, f"{lettering.font.face.name} fits it badly")
     if has_effect(fit):
         return Run(line, plain, overlap, "it has an outline or a shadow")

@@ -1,4 +1,4 @@
-"""Finding where a text's letters are in a strip, and reading the strip again by the font's shapes."""
+"""Finding a text's letters in a strip, and correcting them by the font's own shapes."""
 
 import bisect
 import math
@@ -17,7 +17,7 @@ from deepfont.fonts.alphabets import CYRILLIC, GREEK, script_of
 from deepfont.fonts.rendering.raster import Placement, rasterize
 from deepfont.fonts.rendering.shaping import Layout
 from deepfont.io.pixels import Floats
-from deepfont.retype.lettering import Lettering
+from deepfont.retype.lettering import Lettering, plainest
 from deepfont.retype.strips import EM, Strip
 
 MARKS = string.digits + "!\"#$%&'()*+,-./:;=?@[]|‘’“”„–—•«»€£©®°¿¡"
@@ -30,7 +30,11 @@ LETTERS = {
 TIGHTEST = 0.1  # Letters are at most this many ems closer than the font sets them.
 GAP_COST = 0.03  # A gap that is one em off costs as much as this many square ems of wrong ink.
 LEAST_GAIN = 0.0004  # A correction must explain this many more square ems of ink.
-LEAST_SHARE = 0.6  # A new letter must explain this share of the ink in its box.
+LEAST_SHARE = 0.7  # A new letter must explain this share of the ink in its box.
+# The worse the face fits the other letters, the more it takes to change one. A correction must
+# explain this many times the ink that is left unexplained for each letter.
+OTHER_FORM, OTHER_LETTER = 0.3, 2.5
+LOOKALIKES = str.maketrans("0l", "oi", " ")  # These differ no more than case or an accent does.
 REACH = EM  # A glyph's origin may be this many pixels outside the strip.
 
 
@@ -97,15 +101,15 @@ class Templates:
 
         choices = [False] * len(pieces)
         best = score(choices)
-        # The worse the face fits the other letters, the more it takes to change one.
-        unexplained = float(np.square(self._strip.soft_ink).sum()) - max(
-            best, score([True] * len(pieces))
-        )
-        margin = LEAST_GAIN * lettering.size**2 + max(unexplained, 0) / len(old)
+        most = max(best, score([True] * len(pieces)))
+        unexplained = max(float(np.square(self._strip.soft_ink).sum()) - most, 0) / len(old)
         for number in [n for n, (was, read) in enumerate(pieces) if was != read] * 2:
             trial = [choice or n == number for n, choice in enumerate(choices)]
-            only_spaces = not "".join(pieces[number]).strip()
-            needed = LEAST_GAIN * lettering.size**2 if only_spaces else margin
+            was, read = (plainest(piece).translate(LOOKALIKES) for piece in pieces[number])
+            doubt = (
+                OTHER_LETTER * max(len(was), len(read)) if was != read else OTHER_FORM * len(was)
+            )
+            needed = LEAST_GAIN * lettering.size**2 + doubt * unexplained
             if trial != choices and (tried := score(trial)) > best + needed:
                 choices, best = trial, tried
         text = "".join(piece[choice] for piece, choice in zip(pieces, choices, strict=True))
@@ -118,7 +122,7 @@ class Templates:
         wanted = (
             LETTERS.get(script_of(lettering.text), "") + MARKS + lettering.text.replace(" ", "")
         )
-        slack = min(lettering.letter_spacing, 0) - TIGHTEST * 0.7
+        slack = np.clip(lettering.letter_spacing, -TIGHTEST, 0) - TIGHTEST * 0.7
         for rank, character in enumerate(typeface.drawable("".join(dict.fromkeys(wanted)))):
             layout = typeface.shape(character)
             gain = self._gain(layout, 0)

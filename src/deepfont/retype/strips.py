@@ -174,6 +174,7 @@ def _own_ink(coverage: Floats, inside: Gray) -> Gray:
     shares = np.bincount(labels[near], minlength=count) / areas.clip(1)
     is_accent = (np.bincount(labels[above], minlength=count) == areas) & (areas < 0.06 * EM**2)
     whole = (shares > 0.7) | is_accent
-    cut = (shares > 0.15) | (areas > EM**2)  # This is a letter that touches something else.
+    # A letter that touches something else reaches the middle of the outline. A frame does not.
+    cut = np.bincount(labels[~grown(inside == 0, 0.2 * EM)], minlength=count) > 0
     whole[0] = cut[0] = False
     return grown(whole[labels] | (cut[labels] & near), 2)
