@@ -1,9 +1,14 @@
 """A user's own fonts: indexing them, updating the catalog, and matching against it."""
 
+import errno
 import json
+import logging
+import os
 import shutil
 import string
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +19,7 @@ from fontTools.ttLib import TTFont
 from onnx import numpy_helper
 
 import deepfont
-from deepfont import FontError, FontIdentifier, ModelError
+from deepfont import DataError, FontError, FontIdentifier, ModelError
 from deepfont.engine.catalog import describing, store
 from deepfont.engine.catalog.describing import build_catalog
 from deepfont.engine.catalog.sources import read_sources
@@ -24,7 +29,7 @@ from deepfont.fonts.alphabets import CYRILLIC, GREEK
 from deepfont.fonts.folders import scan_folder
 from deepfont.fonts.system import system_folders
 from deepfont.get.downloads import download_family
-from deepfont.indexing.subsets import needless_subsets
+from deepfont.indexing.entries import needless_subsets
 from deepfont.io.files import DATA
 
 TEXT = "Grumpy wizards make a toxic brew"
@@ -254,3 +259,54 @@ def test_a_face_that_is_only_renamed_is_not_reported_as_removed(folder, catalog)
     report = deepfont.index(folder, catalog)
     assert {face.family for face in report.faces} == {"Typist", "STIXGeneral", "Roboto"}
     assert report.removed == []
+
+
+def test_keep_chooses_among_the_inputs_and_remove_among_all(font_folder, catalog):
+    more = font_folder("cmss10", "Caladea-Regular")
+    report = deepfont.index(more, catalog, keep="Caladea", remove=["roboto-regular"])
+    assert {face.family for face in report.faces} == {"cmtt10", "STIXGeneral", "Caladea"}
+    assert [face.family for face in report.left_out] == ["cmss10", "Roboto"]
+    assert ([face.family for face in report.removed], report.added) == (["Roboto"], 1)
+    before = catalog.read_bytes()
+    with pytest.raises(DataError, match="did you mean 'Caladea'"):
+        deepfont.index(more, catalog, keep="Caladia")
+    with pytest.raises(FontError, match="no faces"):
+        deepfont.index([], catalog, remove=[face.name for face in report.faces])
+    assert catalog.read_bytes() == before
+
+
+@pytest.mark.parametrize("has_locks", [True, False])
+def test_two_runs_at_once_add_up(fonts, tmp_path, monkeypatch, has_locks):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    if not has_locks:
+        monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    path, waiting, later = tmp_path / "own", threading.Event(), []
+    monkeypatch.setattr(logging.getLogger("deepfont"), "warning", lambda *_: waiting.set())
+    with ThreadPoolExecutor(1) as pool:
+
+        def start_another(done, total):
+            later.append(pool.submit(deepfont.index, fonts["cmss10"], path))
+            assert waiting.wait(60)
+
+        deepfont.index(fonts["cmtt10"], path, on_face=start_another)
+    assert later[0].result().added == 1
+    assert [face.family for face in Catalog.load(path).faces] == ["cmss10", "cmtt10"]
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs modes and links")
+def test_a_private_catalog_is_updated_through_a_link(fonts, folder, catalog, tmp_path):
+    catalog.chmod(0o600)
+    (link := tmp_path / "far" / "away" / "link").parent.mkdir(parents=True)
+    link.symlink_to(catalog)
+    deepfont.index(fonts["cmss10"], link)
+    assert (link.is_symlink(), catalog.stat().st_mode & 0o777) == (True, 0o600)
+    assert [Path(source.path).is_file() for source in read_sources(catalog)] == [True] * 4
+
+
+def test_the_commands_in_the_docs(follow_doc, folder, monkeypatch):
+    monkeypatch.setattr("deepfont.indexing.updating.system_folders", lambda: [folder])
+    results, _ = follow_doc("own-fonts.md")
+    assert {result.exit_code for result in results} == {0}

@@ -79,3 +79,17 @@ def test_a_pdf_in_a_folder_of_fonts_is_passed_over(make_figure, font_folder, cat
     (folder / "Roboto-Regular.ttf").unlink()
     with pytest.raises(FontError, match="name the file itself"):
         deepfont.index(folder, catalog.with_name("other"))
+
+
+def test_each_face_is_listed_with_its_share_and_can_be_left_out(run, make_figure, catalog):
+    caption = 20, 50, "Roboto-Regular", "Figure seven"  # It has 11 of the 44 letters.
+    (guide := catalog.with_name("guide.pdf")).write_bytes(make_figure(LINE, caption))
+    first, second, _, hint = run("index", guide, "-o", catalog).stderr.splitlines()
+    assert first.startswith("Learned Caladea Italic (75.0% of the text)")
+    assert second.startswith("Learned Roboto Regular (25.0% of the text)")
+    assert "--keep" in hint
+    said = run("index", guide, "-o", catalog, "--keep", "caladea").stderr
+    assert "Left out Roboto Regular (25.0% of the text)" in said
+    assert "1 face in 1 family (0 new, 1 removed" in said
+    report = deepfont.index(guide, catalog, remove="Caladea Italic")
+    assert [face.name for face in report.faces] == ["Roboto Regular"]

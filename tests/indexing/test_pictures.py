@@ -4,6 +4,7 @@ import json
 import shutil
 import string
 import zipfile
+from itertools import compress
 
 import numpy as np
 import pytest
@@ -19,14 +20,20 @@ from deepfont.engine.catalog.store import Catalog
 from deepfont.engine.model.folder import Model
 from deepfont.fonts.alphabets import CYRILLIC, GREEK, lacking_letters, script_of
 from deepfont.fonts.faces import Face
+from deepfont.indexing.contents import list_catalog
 from deepfont.indexing.pictures import list_pictures
 from deepfont.indexing.samples import MOST_LINES, choose_lines, short_lines
-from deepfont.indexing.seen_words import SeenLetter, text_of
 from deepfont.indexing.transcriptions import Transcription
+from deepfont.indexing.words import SeenWord
 from deepfont.web.library import Library
 
 PANGRAM, OTHER = "The quick brown fox jumps over a lazy dog", "Grumpy wizards make a toxic brew"
 ACME = Face("Acme", "Regular", 400, False)
+
+
+def corrected(read, text):
+    words = [SeenWord(None, word, [], [], 0, None, None, "latin") for word in read.split()]
+    return "".join("".join(compress(w.text, w.sure)) for w in Transcription(text).correct(words))
 
 
 @pytest.fixture
@@ -79,7 +86,7 @@ def test_runs_add_up_and_a_picture_counts_once(put, draw, learn, catalog):
     assert read_sources(catalog) == before
 
 
-def test_a_moved_picture_takes_its_lesson_with_it(put, draw, learn):
+def test_a_moved_picture_takes_its_lines_with_it(put, draw, learn):
     folder = put("Acme/a.png", draw()).parent
     learn()
     folder.rename(folder.with_name("Zenith"))
@@ -157,8 +164,60 @@ def test_a_transcription_corrects_what_was_read(put, draw, learn, catalog):
     [("sec0nd line", "secondline"), ("first rnoon", "firstoon"), ("cafe", "Café"), ("zzzz", "")],
 )
 def test_a_line_is_found_anywhere_in_its_transcription(read, taught):
-    words = [[SeenLetter(c, True, 0, (0, 1), None) for c in word] for word in read.split()]
-    assert text_of(Transcription("ﬁrst moon\nCafé\nsecond line").corrected(words)) == taught
+    assert corrected(read, "ﬁrst moon\nCafé\nsecond line") == taught
+
+
+@given(st.lists(st.text(string.ascii_lowercase, min_size=2), min_size=1, max_size=4), st.data())
+def test_a_line_that_is_transcribed_in_several_cases_keeps_its_own(words, data):
+    line = " ".join(words)
+    first, *_ = lines = data.draw(st.permutations([line, line.upper(), line.title()]))
+    assert corrected(first, "\n".join(data.draw(st.permutations(lines)))) == first.replace(" ", "")
+
+
+def test_a_picture_with_the_same_words_in_both_cases_is_learned(put, typeset, learn):
+    lines = "quick brown fox", "QUICK BROWN FOX"
+    picture = put("Acme/a.png", typeset(*((36, ("Caladea-Regular", text)) for text in lines))[0])
+    picture.with_suffix(".gt.txt").write_text("\n".join(lines))
+    report = learn()
+    assert report.skipped == []
+    assert set("".join(lines)).isdisjoint(report.lacking[ACME])
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper])
+def test_a_misfiled_picture_is_named_and_left_out(put, draw, learn, catalog, case):
+    put("Acme/a.png", draw(text=PANGRAM.lower()))
+    put("Acme/b.png", draw(text=OTHER.lower(), size=24))
+    put("Acme/capitals.png", draw(text="SPHINX OF BLACK QUARTZ"))
+    stray = put("Acme/stray.png", draw("Roboto-BlackItalic", case(OTHER)))
+    assert learn().skipped == [f"{stray}: its font is not the one that Acme Regular has"]
+    assert "stray.png" not in list_catalog(catalog)[0].files
+    image = draw("Roboto-BlackItalic", case(PANGRAM))
+    assert FontIdentifier(catalog=catalog).identify(image).fonts[0].verdict == "closest"
+
+
+def test_pictures_that_disagree_need_a_majority_or_an_earlier_run(put, draw, learn, catalog):
+    right = put("Acme/a.png", draw(text=PANGRAM))
+    wrong = put("Acme/b.png", draw("Roboto-Bold", PANGRAM))
+    with pytest.raises(FontError, match=r"a\.png: as many pictures.*b\.png: as many"):
+        learn()
+    right.unlink()
+    learn()
+    put("Acme/a.png", draw(text=PANGRAM))
+    second = put("Acme/c.png", draw(text=OTHER))
+    learn()  # The majority takes back what was learned from the wrong picture.
+    assert list_catalog(catalog)[0].files == ("a.png", "c.png")
+    right.unlink()
+    second.unlink()
+    with pytest.raises(FontError, match=f"{wrong.name}: its font is not the one"):
+        learn()
+
+
+def test_capitals_in_another_face_are_not_learned_from_a_page(put, typeset, learn):
+    body = [(26, ("Caladea-Regular", text.lower())) for text in (PANGRAM, OTHER)]
+    put("Acme/a.png", typeset((30, ("Roboto-BlackItalic", "HARBOR LIGHTS")), *body)[0])
+    report = learn()
+    assert "looks like other faces" in report.skipped[0]
+    assert set(string.ascii_uppercase) <= set(report.lacking[ACME])
 
 
 def test_learned_faces_and_font_files_share_a_catalog(put, draw, learn, catalog, font_folder):
@@ -185,7 +244,7 @@ def test_the_chosen_lines_have_every_letter(texts):
 
 @given(st.lists(st.lists(st.integers(), min_size=1, max_size=30), max_size=20))
 def test_short_lines_keep_every_word_in_order(words):
-    assert [word for line in short_lines(words) for word in line] == words
+    assert [word for line in short_lines(words, len) for word in line] == words
 
 
 def test_lacking_letters_are_of_the_scripts_that_a_face_shows():

@@ -100,7 +100,7 @@ def test_a_second_writer_is_refused_or_waits(tmp_path, any_disk):
     path, waiting, order = tmp_path / "mine", threading.Event(), []
 
     def second():
-        with locked(path, waiting.set):
+        with locked(path, lambda message: waiting.set()):
             order.append("second")
 
     with locked(path):

@@ -24,6 +24,7 @@ GROUPS = {
     },
     "Your own fonts": {
         "index": "Make a catalog from font files, PDFs or pictures.",
+        "catalog": "List a catalog's faces, or remove some.",
     },
     "The DeepFont paper": {
         "synth": "Draw labelled pictures of text in your fonts.",

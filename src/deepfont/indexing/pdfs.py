@@ -12,7 +12,7 @@ from deepfont.errors import ImageError
 from deepfont.fonts.alphabets import FEWEST_LETTERS, script_of
 from deepfont.fonts.pdf_names import face_from_pdf_name
 from deepfont.indexing.samples import (
-    Lesson,
+    Sample,
     choose_lines,
     count_letters,
     file_digest,
@@ -32,9 +32,9 @@ MOST_DRAWN = 256  # A font with thousands of characters would never have enough 
 INK_LEVEL = 32
 
 
-def pdf_lessons(path: Path, model: Model, skipped: list[str]) -> Iterator[Lesson]:
-    """Yield a lesson for each font that can be learned. Raises ImageError for a bad file."""
-    drawn, reasons = _draw_fonts(path)
+def pdf_samples(path: Path, model: Model, skipped: list[str]) -> Iterator[Sample]:
+    """Yield a sample for each font that can be learned. Raises ImageError for a bad file."""
+    drawn, reasons, counts = _draw_fonts(path)
     if not reasons:
         raise ImageError("it has no text in fonts; learn from a scan with --pictures")
     digest = file_digest(path)
@@ -44,22 +44,26 @@ def pdf_lessons(path: Path, model: Model, skipped: list[str]) -> Iterator[Lesson
         letters = {letter for line in specimens for letter in line.text if letter.isalpha()}
         if face and len(letters) >= FEWEST_LETTERS:
             if _is_legible(specimens, model):
-                yield Lesson(face, "pdf", digest, specimens)
+                yield Sample(
+                    face, "pdf", str(path), digest, specimens, counts[name], counts.total()
+                )
                 continue
             reason = "draws symbols, or other letters than the PDF says"
         skipped.append(f"{path}: {f'the font {name}' if name else 'a font'} {reason}")
 
 
-def _draw_fonts(path: Path) -> tuple[dict[str, list[Specimen]], dict[str, str]]:
-    """Return lines in each font, and for every font the reason to give if it has none."""
+def _draw_fonts(path: Path) -> tuple[dict[str, list[Specimen]], dict[str, str], Counter[str]]:
+    """Return each font's lines, the reason to give if it has none, and its count of letters."""
     drawn: dict[str, list[Specimen]] = defaultdict(list)
     have: dict[str, Counter[str]] = defaultdict(Counter)
     reasons: dict[str, str] = {}
+    counts: Counter[str] = Counter()
     with open_file(path) as file:
         for number in range(1, pdf.count_pages(file) + 1):
             with pdf.opened_page(file, number) as page:
                 spans = read_spans(page, 1)
-                for setting, _ in spans:
+                for setting, words in spans:
+                    counts[setting.font] += sum(c.text.isalnum() for word in words for c in word)
                     if setting.font not in reasons:
                         reasons[setting.font] = _why_not(setting)
                 drawer = LineDrawer(page)
@@ -70,7 +74,7 @@ def _draw_fonts(path: Path) -> tuple[dict[str, list[Specimen]], dict[str, str]]:
                         if specimen := _specimen(drawer, *lines[place]):
                             drawn[name].append(specimen)
                             have[name] += count_letters(specimen.text)
-    return drawn, reasons
+    return drawn, reasons, counts
 
 
 def _why_not(setting: Setting) -> str:
@@ -86,7 +90,7 @@ def _lines_by_font(spans: list[Span]) -> dict[str, list[tuple[Setting, list[Char
     named = {name for name in {span.setting.font for span in spans} if face_from_pdf_name(name)}
     for setting, words in spans:
         if setting.embedded and setting.plain and setting.font in named:
-            for part in short_lines(words):
+            for part in short_lines(words, len):
                 lines[setting.font].append((setting, [c for word in part for c in word]))
     return lines
 

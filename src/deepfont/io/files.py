@@ -134,20 +134,21 @@ def _copy_permissions(old: Path, new: Path) -> None:
 
 
 @contextmanager
-def locked(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[None]:
+def locked(path: Path, on_wait: Callable[[str], object] | None = None) -> Iterator[None]:
     """Be the only run that writes `path`, by whichever link another run names it.
 
-    If another run is writing it, call `on_wait` and wait. Without `on_wait`, raise DataError.
+    If another run is writing it, tell `on_wait` so, and wait. Without `on_wait`, raise DataError.
     """
     from filelock import BaseFileLock, FileLock, SoftFileLock, Timeout  # It is slow to import.
 
-    def acquire(lock: BaseFileLock) -> BaseFileLock:
+    def acquire(lock: BaseFileLock, hint: str = "") -> BaseFileLock:
         try:
             lock.acquire(blocking=False)
         except Timeout as error:
+            message = f"{path}: another deepfont run is writing this file{hint}"
             if on_wait is None:
-                raise DataError(f"{path}: another deepfont run is writing this file") from error
-            on_wait()
+                raise DataError(message) from error
+            on_wait(message)
             lock.acquire()
         return lock
 
@@ -161,7 +162,7 @@ def locked(path: Path, on_wait: Callable[[], object] | None = None) -> Iterator[
             if error.errno not in NO_LOCKS:
                 raise
             # On a file system without locks, a file that names our process stands for one.
-            held = acquire(SoftFileLock(marker))
+            held = acquire(SoftFileLock(marker), f" (if none is, delete {marker})")
     try:
         yield
     finally:
