@@ -13,6 +13,7 @@ from PIL import Image
 
 from deepfont import FontIdentifier, ModelError, paper
 from deepfont.engine.model.sessions import open_session
+from deepfont.fonts.folders import scan_folder
 from deepfont.paper.training import fitting, networks
 from deepfont.paper.training.batches import Data
 from deepfont.paper.training.compression import KeepRank, truncated_svd
@@ -21,8 +22,8 @@ from deepfont.paper.training.train import train
 
 import keras  # isort: skip (the backend is chosen by the imports above)
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
-TINY = {"-c 1000": "-c 48", "--epochs 15": "--epochs 6 --batch 16"}
+PAGE = (Path(__file__).parents[2] / "docs" / "paper.md").read_text("utf-8")
+TINY = {"-c 400": "-c 48", "--epochs 15": "--epochs 6 --batch 16"}
 NAMES = "Roboto-Black", "Caladea-Italic", "AmaticSC-Regular"
 
 
@@ -32,7 +33,9 @@ def tutorial(run, font_folder, tmp_path_factory):
     folder, printed = tmp_path_factory.mktemp("tutorial"), {}
     font_folder(*NAMES).rename(folder / "fonts")
     with chdir(folder):
-        for command in re.findall(r"```sh\ndeepfont (.*)\n```", TUTORIAL.read_text()):
+        for command in re.findall(
+            r"deepfont (.*)", re.search(r"```sh(.*?)```", PAGE, re.DOTALL)[1]
+        ):
             for full, tiny in TINY.items():
                 command = command.replace(full, tiny)
             words = [w for word in shlex.split(command) for w in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
@@ -40,6 +43,21 @@ def tutorial(run, font_folder, tmp_path_factory):
             assert result.exit_code == 0, result.stderr
             printed[words[0]] = result.stdout
     return folder, printed
+
+
+def test_the_tutorial_supplies_its_own_fonts(tmp_path):
+    with chdir(tmp_path):
+        exec(re.search(r"```python(.*?)```", PAGE, re.DOTALL)[1], {})
+    found = scan_folder(tmp_path / "fonts")
+    assert (len(found.files), found.skipped) == (5, [])
+
+
+def test_the_modules_on_the_papers_page_exist():
+    modules = re.findall(r"`(\w+/\w+\.py)`", PAGE)
+    assert modules
+    assert [
+        name for name in modules if not Path(paper.__file__).parent.joinpath(name).exists()
+    ] == []
 
 
 def test_the_tutorial_ends_with_the_right_fonts(tutorial):

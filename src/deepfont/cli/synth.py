@@ -119,34 +119,72 @@ class WholeOptions(click.Command):
 )
 @click.option("--seed", type=int, default=0)
 @click.option("-l", "--language", default="en", help="Of the words; for others, give -dt.")
-@click.option("-dt", "--dict", "words", type=FILE, callback=parse_texts, help="A file of words.")
 @click.option(
-    "-i", "--input_file", "lines", type=FILE, callback=parse_texts, help="A file of lines."
+    "-dt",
+    "--dict",
+    "words",
+    type=FILE,
+    callback=parse_texts,
+    help="A file of words to choose from.",
+)
+@click.option(
+    "-i",
+    "--input_file",
+    "lines",
+    type=FILE,
+    callback=parse_texts,
+    help="A file of lines to take in turn.",
 )
 @flag("-rs", "--random_sequences", help="Random strings of 2-10 characters in place of words.")
 @flag("-let", "--include_letters", "letters", help="With -rs: use letters.")
 @flag("-num", "--include_numbers", "numbers", help="With -rs: use digits.")
 @flag("-sym", "--include_symbols", "symbols", help="With -rs: use symbols.")
-@click.option("-w", "--length", type=click.IntRange(1, MOST_WORDS), default=1, help="Words.")
+@click.option(
+    "-w", "--length", type=click.IntRange(1, MOST_WORDS), default=1, help="Words in an image."
+)
 @flag("-r", "--random", "random_length", help="Any number of words up to -w.")
 @click.option("-ca", "--case", type=click.Choice(["upper", "lower"], case_sensitive=False))
 @refused("-wk", "--use_wikipedia", reason="synth works offline. Save the text, and give -i FILE.")
 @refused("-hw", "--handwritten", reason="synth draws only fonts. Give a handwriting font by -ft.")
 @click.option(
-    "-f", "--format", "height", type=click.IntRange(8, TALLEST), default=32, help="Height."
+    "-f",
+    "--format",
+    "height",
+    type=click.IntRange(8, TALLEST),
+    default=32,
+    help="Height in pixels, with the margins.",
 )
 @click.option(
-    "-wd", "--width", type=click.IntRange(-1, WIDEST), default=-1, help="Or -1 for the text's own."
+    "-wd",
+    "--width",
+    type=click.IntRange(-1, WIDEST),
+    default=-1,
+    help="A fixed width, with the margins; -1 for the text's own.",
 )
 @numbered("-al", "--alignment", meanings="left, center, right within -wd", default=1)
 @numbered("-or", "--orientation", "vertical", meanings="a row, stacked letters (-f is the width)")
 @flag("-fi", "--fit", help="Crop to the ink, before the margins are added.")
 @click.option(
-    "-m", "--margins", default="5", callback=parse_margins, help="Or top,left,bottom,right."
+    "-m",
+    "--margins",
+    default="5",
+    callback=parse_margins,
+    help="Pixels: one number, or top,left,bottom,right.",
 )
-@click.option("-cs", "--character_spacing", "spacing", type=click.IntRange(0, TALLEST), default=0)
 @click.option(
-    "-sw", "--space_width", type=click.FloatRange(0, 100), default=1.0, help="Times the normal one."
+    "-cs",
+    "--character_spacing",
+    "spacing",
+    type=click.IntRange(0, TALLEST),
+    default=0,
+    help="Pixels between letters.",
+)
+@click.option(
+    "-sw",
+    "--space_width",
+    type=click.FloatRange(0, 100),
+    default=1.0,
+    help="A multiple of the font's own space.",
 )
 @flag("-ws", "--word_split", help="Keep ligatures, ignore -cs, and mark words, not letters.")
 @click.option(
@@ -155,10 +193,15 @@ class WholeOptions(click.Command):
     "colors",
     default="#282828",
     callback=parse_colors,
-    help="Or a range: A,B.",
+    help="The ink's color, or a range: A,B.",
 )
 @click.option(
-    "-stw", "--stroke_width", "stroke", type=click.IntRange(0, 50), default=0, help="An outline's."
+    "-stw",
+    "--stroke_width",
+    "stroke",
+    type=click.IntRange(0, 50),
+    default=0,
+    help="An outline, in pixels.",
 )
 @click.option(
     "-stf",
@@ -166,19 +209,26 @@ class WholeOptions(click.Command):
     "stroke_colors",
     default="#282828",
     callback=parse_colors,
-    help="As -tc.",
+    help="The outline's color, or a range.",
 )
 @numbered("-b", "--background", meanings="noise, white, quasicrystal, pictures from -id")
 @click.option("-id", "--image_dir", type=FOLDER, help="Pictures for -b 3.")
 @click.option(
-    "-k", "--skew_angle", "skew", type=click.FloatRange(-90, 90), default=0, help="Degrees."
+    "-k",
+    "--skew_angle",
+    "skew",
+    type=click.FloatRange(-90, 90),
+    default=0,
+    help="Rotation, in degrees.",
 )
 @flag("-rk", "--random_skew", help="Any angle within -k, either way.")
 @numbered("-d", "--distorsion", "distortion", meanings="none, sine, cosine, random")
 @numbered("-do", "--distorsion_orientation", "direction", meanings="vertical, horizontal, both")
-@click.option("-bl", "--blur", type=click.FloatRange(0, 50), default=0, help="Radius.")
+@click.option("-bl", "--blur", type=click.FloatRange(0, 50), default=0, help="Radius in pixels.")
 @flag("-rbl", "--random_blur", help="Any radius up to -bl.")
-@click.option("-e", "--extension", default="jpg", callback=parse_extension)
+@click.option(
+    "-e", "--extension", default="jpg", callback=parse_extension, help=", ".join(EXTENSIONS) + "."
+)
 @click.option("-im", "--image_mode", "mode", default="RGB", help="Pillow's, such as L or 1.")
 @numbered("-na", "--name_format", meanings="TEXT_ID, ID_TEXT, ID and labels.txt", default=None)
 @numbered("-om", "--output_mask", "mask", meanings="none, NAME_mask.png")

@@ -23,15 +23,33 @@ DEGREES = click.FloatRange(0, 45)
     type=FOLDER,
     help="Real images of text without labels. The SCAE learns Cu from them, and Cu is frozen.",
 )
-@click.option("--size", type=click.Choice(list(SIZES)), default=DEFAULT.size)
-@click.option("--epochs", type=POSITIVE, help="[default: 15 for small, else 50]")
-@click.option("--batch", type=POSITIVE, help="[default: 64 for small, else 128]")
 @click.option(
-    "--rate", type=click.FloatRange(0, min_open=True), help="[default: 0.02 for small, else 0.01]"
+    "--size",
+    type=click.Choice(list(SIZES)),
+    default=DEFAULT.size,
+    help="small suits a CPU; mini and full are the paper's.",
 )
-@click.option("--patience", type=POSITIVE, default=DEFAULT.patience, help="For early stopping.")
+@click.option(
+    "--epochs", type=POSITIVE, help="Passes over the images.  [default: 15 for small, else 50]"
+)
+@click.option(
+    "--batch", type=POSITIVE, help="Patches in a step.  [default: 64 for small, else 128]"
+)
+@click.option(
+    "--rate",
+    type=click.FloatRange(0, min_open=True),
+    help="The first learning rate.  [default: 0.02 for small, else 0.01]",
+)
+@click.option(
+    "--patience",
+    type=POSITIVE,
+    default=DEFAULT.patience,
+    help="Stop after this many epochs without a gain.",
+)
 @click.option("--nesterov", is_flag=True, help="Use Nesterov's momentum.")
-@click.option("--scae-epochs", type=POSITIVE, default=DEFAULT.scae_epochs)
+@click.option(
+    "--scae-epochs", type=POSITIVE, default=DEFAULT.scae_epochs, help="With --unlabelled."
+)
 @click.option(
     "--per-font", type=POSITIVE, default=DEFAULT.per_font, help="Lines to draw, if DATA is fonts."
 )

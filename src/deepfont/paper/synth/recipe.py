@@ -62,7 +62,7 @@ class Boxes(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """The options of `deepfont synth` that shape an image. docs/synth.md explains each."""
+    """The options of `deepfont synth` that shape an image. Its --help explains each."""
 
     seed: int = 0
     lines: tuple[str, ...] = ()

@@ -34,7 +34,7 @@ SIZES = {
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The options of `deepfont train`. docs/paper.md explains each.
+    """The options of `deepfont train`. Its --help explains each.
 
     `epochs`, `batch` and `rate` are the size's own unless they are given.
     """
