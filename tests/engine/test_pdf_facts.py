@@ -62,6 +62,17 @@ def test_a_run_is_parted_where_the_pdfs_font_changes(identifier, make_figure, an
         assert bounds(run.polygon, (9999, 9999)) == pytest.approx(run.box, abs=3)
 
 
+def test_embedded_text_that_is_filled_and_stroked_is_bold(identifier, make_figure):
+    pdf = pypdf.PdfWriter(io.BytesIO(make_figure(BODY, (20, 60, "Caladea-Regular", MORE[3]))))
+    content = pdf.pages[0].get_contents()
+    before, _, after = content.get_data().rpartition(b"BT")
+    content.set_data(before + b"0 G 0 g 0.2 w BT 2 Tr" + after)
+    pdf.pages[0].replace_contents(content)
+    fonts = identifier.identify(pdf.write(io.BytesIO())[1].getvalue()).fonts
+    found = {(f.lines[0].row, f.embedded_name, f.matches[0].weight) for f in fonts}
+    assert found == {(0, "Caladea-Regular", 400), (1, "Caladea-Regular", 700)}
+
+
 def test_fonts_with_one_name_and_one_best_face_are_joined(identifier, make_figure):
     data = make_figure(BODY, (20, 60, "Caladea-Regular", MORE[3]))
     [font] = identifier.identify(data).fonts

@@ -13,7 +13,7 @@ from pyarrow import parquet
 
 import deepfont
 from deepfont.io.documents import open_document
-from deepfont.io.pdf.spans import ink_box
+from deepfont.io.pages import ink_box
 
 WORDS = "BT /F 18 Tf 20 40 Td (Quiet harbor lights) Tj ET"
 SQUARES = "BT /T3 18 Tf 250 10 Td (aa) Tj ET"
@@ -26,26 +26,33 @@ def stream(content, keys=""):
     return f"<<{keys}/Length {len(content)}>>stream\n{content}\nendstream"
 
 
-def make_pdf(content=WORDS, font="ArialMT", page="", annotation=None, form=WORDS):
-    """One page, which inherits its size. /F is not embedded, and /T3 is a Type 3 font."""
-    fields = "/AcroForm<</Fields[9 0 R]/DR 4 0 R>>" if "Widget" in (annotation or "") else ""
+def make_pdf(content=WORDS, font="ArialMT", page="", annotation=None, form=WORDS, keys=""):
+    """One page, which inherits its size. /F is not embedded, and /T3 is a Type 3 font.
+
+    The layer /Off is hidden, and /On is not. `keys` are added to the form /Inner.
+    """
+    catalog = "/AcroForm<</Fields[9 0 R]/DR 4 0 R>>" if "Widget" in (annotation or "") else ""
+    catalog += "/OCProperties<</OCGs[13 0 R 14 0 R]/D<</OFF[13 0 R]>>>>"
     page += "/Annots[9 0 R]" if annotation else ""
     objects = [
-        f"<</Type/Catalog/Pages 2 0 R{fields}>>",
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
         "<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 300 100]>>",
         f"<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources 4 0 R{page}>>",
-        "<</Font<</F 6 0 R/T3 10 0 R>>/XObject<</Inner 7 0 R/Outer 8 0 R>>>>",
+        "<</Font<</F 6 0 R/T3 10 0 R>>/XObject<</Inner 7 0 R/Outer 8 0 R>>"
+        "/Properties<</Off 13 0 R/On 14 0 R>>>>",
         stream(content),
         f"<</Type/Font/Subtype/TrueType/BaseFont/{font}/Encoding/WinAnsiEncoding>>",
-        stream(form, FORM),
+        stream(form, FORM + keys),
         stream("/Inner Do", FORM),
         f"<</Type/Annot{annotation or ''}>>",
         "<</Type/Font/Subtype/Type3/FontBBox[0 0 1 1]/FontMatrix[1 0 0 1 0 0]/FirstChar 97"
         "/LastChar 97/Widths[1]/Encoding<</Differences[97/a]>>/CharProcs<</a 11 0 R>>>>",
         stream("1 0 0 0 1 1 d1 0 0 .8 .8 re f"),
+        "2",
+        *["<</Type/OCG/Name(Layer)>>"] * 2,
     ]
     body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
-    return f"%PDF-1.7\n{body}trailer<</Size 12/Root 1 0 R>>\n%%EOF\n".encode()
+    return f"%PDF-1.7\n{body}trailer<</Size 15/Root 1 0 R>>\n%%EOF\n".encode()
 
 
 def drawn(data):
@@ -68,8 +75,12 @@ def drawn(data):
         },
         {"content": SQUARES, "annotation": f"{FIELD}/AP<</N 7 0 R>>"},
         {"content": SQUARES, "annotation": FIELD},
+        {"content": f"/OC/On BDC {WORDS} EMC /OC/Off BDC {WORDS} EMC {SQUARES}"},
     ],
-    ids=["page", "mask", "link", "nested forms", "comment", "mixed stamp", "field", "bare field"],
+    ids=[
+        *("page", "mask", "link", "nested forms", "comment", "mixed stamp", "field", "bare field"),
+        "layer",
+    ],
 )
 @pytest.mark.parametrize("page", ["", "/Rotate 90/CropBox[5 5 295 95]"])
 def test_only_text_in_a_missing_font_is_left_out(parts, page):
@@ -98,6 +109,44 @@ def test_only_text_in_a_missing_font_is_left_out(parts, page):
 def test_text_that_nobody_sees_has_no_missing_font(identifier, parts):
     result = identifier.identify(make_pdf(**parts))
     assert (result.missing_fonts, result.fonts) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"content": f"/OC/Off BDC {WORDS} {SQUARES} EMC"},
+        {"content": "/OC/On BDC /OC/Off BDC /Outer Do EMC EMC"},
+        {"content": "/Outer Do", "keys": "/OC 13 0 R"},
+    ],
+    ids=["marked text", "a marked form", "a form's own layer"],
+)
+def test_a_hidden_layer_gives_no_text(parts):
+    content = f"{parts['content']} BT /T3 18 Tf 20 40 Td (aaa) Tj ET"
+    page = drawn(make_pdf(**parts | {"content": content}))
+    assert (page.missing_text, page.with_substitutes) == ((), None)
+    assert [(span.setting.embedded, len(span.words[0])) for span in page.spans] == [(True, 3)]
+
+
+@pytest.mark.parametrize("page", ["", "/CropBox[0 0 200 80]"])
+@pytest.mark.parametrize("content", ["300 0 0 100 0 0 cm {}", "100 0 0 100 0 0 cm /Outer Do"])
+def test_a_scan_keeps_its_resolution_in_a_form_and_when_cropped(content, page):
+    scan = f"BI /W 450 /H 150 /BPC 8 /CS /G ID {'x' * 450 * 150} EI"
+    data = make_pdf(content.format(scan), page=page, form=f"3 0 0 1 0 0 cm {scan}")
+    assert drawn(data).dpi == 108
+
+
+@pytest.mark.parametrize(
+    ("setting", "style"),
+    [
+        ("2 Tr 0.5 w", "Bold"),
+        ("2 Tr 0.5 w 1 0 0 RG", "Regular"),
+        ("1 0 0.25 1 0 0 cm", "Italic"),
+        ("1 0 0.25 1 0 0 cm 2 Tr", "Bold Italic"),
+    ],
+)
+def test_a_stroke_makes_text_bold_and_a_skew_makes_it_italic(identifier, setting, style):
+    [font] = identifier.identify(make_pdf(f"{setting} {WORDS}")).fonts
+    assert (font.missing_name, font.matches[0].style) == ("ArialMT", style)
 
 
 def test_a_region_has_only_its_own_missing_fonts(identifier):
@@ -199,7 +248,7 @@ def test_a_user_unit_scales_the_page(unit):
 
 
 def test_a_user_unit_may_be_an_object_of_its_own():
-    data = make_pdf(page="/UserUnit 12 0 R").replace(b"trailer", b"12 0 obj 2 endobj\ntrailer")
+    data = make_pdf(page="/UserUnit 12 0 R")
     assert drawn(data).pixels.shape == drawn(make_pdf(page="/UserUnit 2")).pixels.shape
     assert len(drawn(data).pixels) == 2 * len(drawn(make_pdf()).pixels)
 

@@ -1,14 +1,19 @@
-"""A page as the stages take it."""
+"""A page as the stages take it: its pixels, and the text that its file states."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from deepfont.fonts.faces import POINTS_AN_INCH
+from deepfont.io.frames import Box, bounds
 from deepfont.io.pixels import Pixels
+
+UNNAMED = "(unnamed)"  # This stands for the name of a font that has none.
+# These two are in ems. A character that is further from the last one starts a new span.
+WIDEST_SPACE, LARGEST_RISE = 1.5, 0.3
 
 
 class MissingText(NamedTuple):
-    """A piece of text in a font that a PDF names and does not embed."""
+    """A piece of text in a font that a PDF or an SVG names and does not embed."""
 
     font: str
     box: tuple[int, int, int, int]
@@ -17,10 +22,10 @@ class MissingText(NamedTuple):
 
 
 class Setting(NamedTuple):
-    """How some of a PDF's text is set."""
+    """How some of a file's text is set."""
 
     font: str
-    """The PDF's name for the font, without a subset tag."""
+    """The file's name for the font, without a subset tag."""
     embedded: bool
     em: float
     direction: complex
@@ -28,10 +33,14 @@ class Setting(NamedTuple):
     color: str
     plain: bool
     """Whether the letters have the font's own shapes: not stroked, skewed or stretched."""
+    weight: int | None = None
+    """The weight that the file asks for apart from the font's name, by CSS or by a stroke."""
+    italic: bool = False
+    """Whether the file asks for a slope, by CSS or by a skew."""
 
 
 class Character(NamedTuple):
-    """One character of a PDF's text."""
+    """One character of a PDF's text, or a word or a part of one in an SVG."""
 
     text: str
     origin: complex
@@ -43,10 +52,22 @@ class Character(NamedTuple):
 
 
 class Span(NamedTuple):
-    """Words of a PDF that follow each other on one baseline, and are set alike."""
+    """Words that follow each other on one baseline, and are set alike."""
 
     setting: Setting
     words: list[list[Character]]
+
+
+class View(NamedTuple):
+    """A page as some program sees it, and where that lies in the pixels of a `Page`."""
+
+    width: float
+    height: float
+    origin: complex = 0
+    """The place of its top left corner."""
+    across: complex = 1
+    down: complex = 1j
+    """These two are the steps that one of its units makes."""
 
 
 class Page(NamedTuple):
@@ -59,7 +80,9 @@ class Page(NamedTuple):
     """What is left out of `pixels`, because it could only be drawn in a substitute font."""
     with_substitutes: Pixels | None = None
     spans: tuple[Span, ...] = ()
-    """The text that a PDF shows, as the file states it."""
+    """The text that a PDF or an SVG shows, as the file states it."""
+    stored: View | None = None
+    """The page as its file holds it, before it was turned upright, stretched or cropped."""
 
     @property
     def whole(self) -> Pixels:
@@ -78,3 +101,40 @@ class Page(NamedTuple):
     def in_points(self, size: float) -> float | None:
         """Return a size in pixels as points, if the page's resolution is known."""
         return round(size * POINTS_AN_INCH / self.dpi, 1) if self.dpi else None
+
+
+def gather_spans(characters: Iterable[tuple[Setting, Character, bool]]) -> list[Span]:
+    """Make spans of characters. Each comes with its setting, and whether it follows a space."""
+    spans: list[Span] = []
+    for setting, character, after_space in characters:
+        if not (spans and spans[-1].setting == setting and _follows(character, spans[-1])):
+            spans.append(Span(setting, [[character]]))
+        elif after_space:
+            spans[-1].words.append([character])
+        else:
+            spans[-1].words[-1].append(character)
+    return spans
+
+
+def words_that_differ(spans: list[Span], one: Pixels, other: Pixels) -> list[Span]:
+    """Keep the words in whose places two drawings of a page differ."""
+
+    def differs(word: list[Character]) -> bool:
+        left, top, right, bottom = ink_box(word, one.shape)
+        return bool((one[top:bottom, left:right] != other[top:bottom, left:right]).any())
+
+    kept = (Span(setting, list(filter(differs, words))) for setting, words in spans)
+    return [span for span in kept if span.words]
+
+
+def ink_box(characters: Iterable[Character], shape: tuple[int, ...]) -> Box:
+    """Return the box of some characters' ink, within a (height, width) bitmap."""
+    lefts, tops, rights, bottoms = zip(*(character.box for character in characters), strict=True)
+    return bounds([(min(lefts) - 1, min(tops) - 1), (max(rights) + 1, max(bottoms) + 1)], shape)
+
+
+def _follows(character: Character, span: Span) -> bool:
+    last, setting = span.words[-1][-1], span.setting
+    step = (character.origin - last.origin) / setting.direction
+    near = -setting.em < step.real < last.advance + WIDEST_SPACE * setting.em
+    return near and abs(step.imag) < LARGEST_RISE * setting.em

@@ -1,40 +1,63 @@
-"""Fonts for the text that a PDF sets in fonts which it does not embed.
+"""Fonts for the text that a PDF or an SVG sets in fonts which it does not embed.
 
 All is taken from what the file states. The shapes of the substitute that draws it play no part.
 """
 
 import cmath
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from deepfont.fonts.alphabets import script_of
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import known_families
-from deepfont.fonts.pdf_names import face_from_pdf_name
+from deepfont.fonts.pdf_names import STYLE_WORD, face_from_pdf_name
+from deepfont.fonts.styles import style_name
 from deepfont.io.frames import Box, Point, bounds
 from deepfont.io.pages import Character, Page, Setting
 from deepfont.results import Font, Line, Match, Word
 
 ASCENT, DESCENT = 0.78, 0.24  # How far a run's outline reaches from its baseline, in ems.
+# With these names, CSS leaves the choice of a font to the viewer.
+GENERIC = re.compile(r"(ui-)?(serif|sans-serif|monospace|rounded)|sans|cursive|fantasy|system-ui")
 
 
 def missing_fonts(page: Page, regions: Sequence[Box | None]) -> list[Font]:
-    """Return a font for each name that the `regions` use. A run's row is its region's number."""
-    runs: dict[str, list[Line]] = defaultdict(list)
+    """Return a font for each face that the `regions` use. A run's row is its region's number."""
+    runs: dict[tuple[str, int | None, bool], list[Line]] = defaultdict(list)
     for setting, words in page.spans:
         if not setting.embedded:
             rows = [_region_at(_outline(setting, word), regions) for word in words]
             for row, part in groupby(zip(rows, words, strict=True), key=lambda pair: pair[0]):
                 if row is not None:
-                    runs[setting.font].append(_run(page, setting, [w for _, w in part], row))
-    return [Font("closest", (_match(n),), tuple(runs[n]), missing_name=n) for n in runs]
+                    run = _run(page, setting, [word for _, word in part], row)
+                    runs[setting.font, setting.weight, setting.italic].append(run)
+    return [
+        Font("closest", (restyled(_match(name), weight, italic),), tuple(lines), missing_name=name)
+        for (name, weight, italic), lines in runs.items()
+    ]
+
+
+def restyled(match: Match, weight: int | None, italic: bool) -> Match:
+    """Give a match the weight and the slope that a file asks for, apart from the font's name."""
+    if match.style is None or match.weight is None:
+        return match
+    if not weight or 400 <= weight < match.weight:  # A heavier face stays as it is.
+        weight = match.weight
+    italic = italic or bool(match.italic)
+    if (weight, italic) == (match.weight, match.italic):
+        return match
+    width = [word for word in match.style.split() if not re.fullmatch(STYLE_WORD, word.lower())]
+    style = " ".join([*width, style_name(weight, italic)])
+    return replace(match, style=style, weight=weight, italic=italic)
 
 
 def _match(name: str) -> Match:
     """Return the face that a name means. A name that means nothing stands as it is, at 0."""
-    meant = face_from_pdf_name(name)
+    meant = None if GENERIC.fullmatch(name.lower()) else face_from_pdf_name(name)
     face = meant or Face(name, "Regular", 400, False)
     family = known_families().get(face.family, Family())
     return Match(

@@ -14,12 +14,14 @@ from pypdfium2 import raw
 from deepfont.errors import ImageError
 from deepfont.fonts.faces import POINTS_AN_INCH
 from deepfont.io.loading import check_size
-from deepfont.io.pages import MissingText, Page, Span
-from deepfont.io.pdf.spans import read_spans, words_that_differ
+from deepfont.io.pages import MissingText, Page, Span, View, words_that_differ
+from deepfont.io.pdf.layers import flatten_annotations, switch_off_hidden_layers
+from deepfont.io.pdf.spans import pixel_map, read_spans
 from deepfont.io.pdf.text import (
-    flatten_annotations,
+    DEEPEST_FORM,
     has_picture_over_text,
     hide_missing_fonts,
+    page_bounds,
     shown_text,
 )
 from deepfont.io.pixels import Pixels
@@ -29,6 +31,7 @@ SCAN_DPI = 72, 400  # the range within which a scanned page keeps its own resolu
 POSTER_PIXELS = 40_000_000  # a larger page is drawn at less than DPI, but at no less than 72
 LARGEST_INCHES = 150
 USER_UNIT = re.compile(rb"/Type\s*/Page\s*/UserUnit\s+(\d*\.?\d+)(\s+0 R)?")
+MEDIA_BOX = re.compile(rb"/MediaBox\s*\[" + rb"\s*(-?\d*\.?\d+)\b" * 4)
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads, even on different files
 
 
@@ -42,28 +45,34 @@ def draw_page(file: IO[bytes], number: int) -> Page:
     """Draw a page, counted from 1. The file is opened anew, or PDFium would keep every page."""
     with _opened(file) as pdf:
         pdf.init_forms()
-        page, inch = pdf[number - 1], POINTS_AN_INCH / _user_unit(pdf, number)
+        page, source = pdf[number - 1], _copy_of(pdf, number)
+        inch, layered = POINTS_AN_INCH / _user_unit(source), b"/OCG" in source
         width, height = (side / inch for side in page.get_size())
         if max(width, height) > LARGEST_INCHES:
             size = f"{width:.0f} x {height:.0f} inches"
             raise ImageError(f"a page of {size} is too large: the limit is {LARGEST_INCHES} a side")
-        scan = (_scan_pixels(page) / (width * height)) ** 0.5
+        scan = _scan_resolution(page) * inch
+        if layered:
+            switch_off_hidden_layers(page)
         only_scan = scan and not any(shown_text(page))
         wanted = min(max(scan, SCAN_DPI[0]), SCAN_DPI[1]) if only_scan else DPI
         most = max((POSTER_PIXELS / (width * height)) ** 0.5, POINTS_AN_INCH)
         dpi = round(min(wanted, most))
         scale = dpi / inch * (1 - 1e-6)  # or the size would be rounded up a pixel
-        whole = _render(page, scale, annotations=True)
+        whole, stored = _render(page, scale, annotations=True), _uncropped(page, scale, source)
         if flatten_annotations(page):
             page.close()
             page = pdf[number - 1]
+            if layered:
+                switch_off_hidden_layers(page)
         spans = read_spans(page, scale)
         embedded, missing = hide_missing_fonts(page, (whole.shape[1], whole.shape[0]))
         pixels = _without_missing_text(page, scale, missing) if missing else whole
         if scan and np.array_equal(pixels, whole):  # Some scanners put their OCR under the picture.
             missing = ()
         spans = _seen_spans(page, scale, spans, whole, pixels)
-        return Page(pixels, dpi, embedded, missing, whole if missing else None, tuple(spans))
+        substituted = whole if missing else None
+        return Page(pixels, dpi, embedded, missing, substituted, tuple(spans), stored)
 
 
 @contextmanager
@@ -108,31 +117,48 @@ def _render(page: pdfium.PdfPage, scale: float, *, annotations: bool) -> Pixels:
         return pixels
 
 
-def _scan_pixels(page: pdfium.PdfPage) -> int:
-    """Return the number of pixels in the largest picture that covers the page, or 0."""
-    largest, area = 0, page.get_width() * page.get_height()
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+def _scan_resolution(page: pdfium.PdfPage) -> float:
+    """Return the pixels to a unit of the finest picture that covers the page, or 0."""
+    finest = 0.0
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], DEEPEST_FORM):
         width, height = image.get_px_size()
         check_size(max(width, 1), max(height, 1))
-        left, bottom, right, top = image.get_bounds()
-        if (right - left) * (top - bottom) > 0.9 * area:
-            largest = max(largest, width * height)
-    return largest
+        left, bottom, right, top = page_bounds(image)
+        if (area := (right - left) * (top - bottom)) > 0.9 * page.get_width() * page.get_height():
+            finest = max(finest, (width * height / area) ** 0.5)
+    return finest
 
 
-def _user_unit(pdf: pdfium.PdfDocument, number: int) -> float:
-    """Return the size of the page's unit, in points.
+def _copy_of(pdf: pdfium.PdfDocument, number: int) -> bytes:
+    """Return a file with only this page, in which to look up what PDFium has no call for.
 
-    PDFium has no call for it. But it saves a copy of the page decrypted, with its dictionary
-    uncompressed and its keys in order, so we read the unit from such a copy.
+    The copy is decrypted, and its dictionaries are uncompressed and have their keys in order.
+    Its page holds the boxes that the original inherits.
     """
     with closing(pdfium.PdfDocument.new()) as copy:
         if not raw.FPDF_ImportPages(copy, pdf, str(number).encode(), 0):
-            return 1
+            return b""
         copy.save(saved := io.BytesIO())
-    stated = USER_UNIT.search(saved.getvalue())
+    return saved.getvalue()
+
+
+def _uncropped(page: pdfium.PdfPage, scale: float, source: bytes) -> View | None:
+    """Return the whole sheet, if the page is cropped. Some programs draw all of the sheet."""
+    stated = MEDIA_BOX.search(source)
+    sheet = [float(edge) for edge in stated.groups()] if stated else page.get_mediabox()
+    if b"/CropBox" not in source or np.allclose(sheet, page.get_bbox(), atol=0.01):
+        return None
+    to_pixels = pixel_map(page, scale)
+    one, other = to_pixels(*sheet[:2]), to_pixels(*sheet[2:])
+    corner = complex(min(one.real, other.real), min(one.imag, other.imag))
+    return View(abs((one - other).real), abs((one - other).imag), corner)
+
+
+def _user_unit(source: bytes) -> float:
+    """Return the size of a page's unit, in points."""
+    stated = USER_UNIT.search(source)
     if stated and stated[2]:  # The value is in an object of its own.
-        stated = re.search(rb"\n%b 0 obj\s+(\d*\.?\d+)" % re.escape(stated[1]), saved.getvalue())
+        stated = re.search(rb"\n%b 0 obj\s+(\d*\.?\d+)" % re.escape(stated[1]), source)
     return (float(stated[1]) if stated else 0) or 1
 
 

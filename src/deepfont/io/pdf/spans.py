@@ -2,76 +2,42 @@
 
 import ctypes
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from deepfont.io.frames import Box, bounds
-from deepfont.io.pages import Character, Setting, Span
-from deepfont.io.pdf.text import DEEPEST_FORM, font_of
-from deepfont.io.pixels import Pixels
+from deepfont.io.pages import Character, Setting, Span, gather_spans
+from deepfont.io.pdf.text import DEEPEST_FORM, address, font_of, is_shown
 
-# These two are in ems. A character that is further from the last one starts a new span.
-WIDEST_SPACE, LARGEST_RISE = 1.5, 0.3
 LARGEST_DISTORTION = 0.03  # Text that is skewed or stretched by more is a faked style.
+ITALIC_SLOPES = 0.1, 0.6  # Programs fake an italic with a skew of 6 to 30 degrees.
 FILLED = raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_CLIP
 ONLY_STROKED = raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP
+FILLED_AND_STROKED = raw.FPDF_TEXTRENDERMODE_FILL_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE_CLIP
 ToPixels = Callable[[float, float], complex]
 
 
 def read_spans(page: pdfium.PdfPage, scale: float) -> list[Span]:
     """Return a page's text, but for invisible text, as it lies in a bitmap drawn at `scale`."""
-    spans: list[Span] = []
-    for setting, character, after_space in _characters(page, scale):
-        if not (spans and spans[-1].setting == setting and _follows(character, spans[-1])):
-            spans.append(Span(setting, [[character]]))
-        elif after_space:
-            spans[-1].words.append([character])
-        else:
-            spans[-1].words[-1].append(character)
-    return spans
-
-
-def words_that_differ(spans: list[Span], one: Pixels, other: Pixels) -> list[Span]:
-    """Keep the words in whose places two drawings of a page differ."""
-
-    def differs(word: list[Character]) -> bool:
-        left, top, right, bottom = ink_box(word, one.shape)
-        return bool((one[top:bottom, left:right] != other[top:bottom, left:right]).any())
-
-    kept = (Span(setting, list(filter(differs, words))) for setting, words in spans)
-    return [span for span in kept if span.words]
-
-
-def ink_box(characters: Iterable[Character], shape: tuple[int, ...]) -> Box:
-    """Return the box of some characters' ink, within a (height, width) bitmap."""
-    lefts, tops, rights, bottoms = zip(*(character.box for character in characters), strict=True)
-    return bounds([(min(lefts) - 1, min(tops) - 1), (max(rights) + 1, max(bottoms) + 1)], shape)
-
-
-def _follows(character: Character, span: Span) -> bool:
-    last, setting = span.words[-1][-1], span.setting
-    step = (character.origin - last.origin) / setting.direction
-    near = -setting.em < step.real < last.advance + WIDEST_SPACE * setting.em
-    return near and abs(step.imag) < LARGEST_RISE * setting.em
+    return gather_spans(_characters(page, scale))
 
 
 def _characters(page: pdfium.PdfPage, scale: float) -> Iterator[tuple[Setting, Character, bool]]:
     """Yield each character that is not a space, with its setting and whether it follows one."""
     items = {
-        _address(item.raw): (number, item)
+        address(item.raw): (number, item)
         for number, item in enumerate(page.get_objects(max_depth=DEEPEST_FORM))
         if item.type == raw.FPDF_PAGEOBJ_TEXT
     }
     settings: dict[int, Setting | None] = {}
-    to_pixels, after_space = _to_pixels(page, scale), False
+    to_pixels, after_space = pixel_map(page, scale), False
     with closing(page.get_textpage()) as text:
         for index in range(text.count_chars()):
             if (letter := _letter(text.raw, index)).isspace():
                 after_space = True
-            elif found := items.get(_address(raw.FPDFText_GetTextObject(text.raw, index))):
+            elif found := items.get(address(raw.FPDFText_GetTextObject(text.raw, index))):
                 number, item = found
                 if number not in settings:
                     settings[number] = _setting(text.raw, index, item, to_pixels)
@@ -114,30 +80,36 @@ def _setting(
     raw.FPDFText_GetMatrix(text, index, matrix := raw.FS_MATRIX())
     along = size * (to_pixels(matrix.a, matrix.b) - to_pixels(0, 0))
     up = size * (to_pixels(matrix.c, matrix.d) - to_pixels(0, 0))
-    if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or not 0 < abs(along) * abs(up) < math.inf:
+    if not is_shown(item) or not 0 < abs(along) * abs(up) < math.inf:
         return None
     direction = along / abs(along)
     if not (em := round(abs((up / direction).imag), 2)):
         return None
-    color = [ctypes.c_uint() for _ in "rgba"]
-    get = raw.FPDFPageObj_GetStrokeColor if mode in ONLY_STROKED else raw.FPDFPageObj_GetFillColor
-    get(item, *color)
+    fill = _color(item, raw.FPDFPageObj_GetFillColor)
+    stroke = _color(item, raw.FPDFPageObj_GetStrokeColor)
+    raw.FPDFPageObj_GetStrokeWidth(item, width := ctypes.c_float())
+    # A stroke in another color is an outline, and adds no weight.
+    bold = mode in FILLED_AND_STROKED and stroke == fill and width.value > 0
+    slope = (up / direction).real / em
     return Setting(
         *font_of(item),
         em,
         complex(round(direction.real, 4), round(direction.imag, 4)),
-        "#" + bytes(channel.value for channel in color[:3]).hex(),
+        stroke if mode in ONLY_STROKED else fill,
         plain=mode in FILLED and abs(up / along + 1j) < LARGEST_DISTORTION,
+        weight=700 if bold else None,
+        italic=ITALIC_SLOPES[0] < slope < ITALIC_SLOPES[1],
     )
 
 
-def _to_pixels(page: pdfium.PdfPage, scale: float) -> ToPixels:
+def _color(item: pdfium.PdfTextObj, get: Callable[..., object]) -> str:
+    get(item, *(color := [ctypes.c_uint() for _ in "rgba"]))
+    return "#" + bytes(channel.value for channel in color[:3]).hex()
+
+
+def pixel_map(page: pdfium.PdfPage, scale: float) -> ToPixels:
     """Map the page's points to a bitmap's, without the rounding that PDFium's own call does."""
     to_page = pdfium.PdfPosConv(page, (0, 0, 1, 1, 0)).to_page
     left, right = (complex(*to_page(x, 0)).conjugate() for x in (0, 1))
     factor: complex = scale * page.get_width() / (right - left)
     return lambda x, y: (complex(x, -y) - left) * factor
-
-
-def _address(handle: raw.FPDF_PAGEOBJECT) -> int:
-    return ctypes.addressof(handle.contents) if handle else 0

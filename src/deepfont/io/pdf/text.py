@@ -1,24 +1,31 @@
 """The text on a PDF's page: which of its fonts the file holds, and where the others are used."""
 
 import ctypes
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
+from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from deepfont.fonts.pdf_names import SUBSET_TAG
-from deepfont.io.pages import MissingText
+from deepfont.io.frames import Box
+from deepfont.io.pages import UNNAMED, MissingText
 
 DEEPEST_FORM = 64  # PDFium draws no form XObject that is nested more deeply.
-UNNAMED = "(unnamed)"
+FIRST_CLIPPING_MODE = raw.FPDF_TEXTRENDERMODE_FILL_CLIP
 
 
 def shown_text(page: pdfium.PdfPage) -> Iterator[pdfium.PdfTextObj]:
-    """Yield the text objects, except the invisible ones that scanners lay over a picture."""
-    for text in page.get_objects([raw.FPDF_PAGEOBJ_TEXT], DEEPEST_FORM):
-        if raw.FPDFTextObj_GetTextRenderMode(text) != raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-            yield text
+    """Yield the text objects that are shown."""
+    return filter(is_shown, page.get_objects([raw.FPDF_PAGEOBJ_TEXT], DEEPEST_FORM))
+
+
+def is_shown(text: pdfium.PdfTextObj) -> bool:
+    """Say whether text is switched on, and is not the invisible kind that scanners add."""
+    raw.FPDFPageObj_GetIsActive(text, active := ctypes.c_int())
+    mode = raw.FPDFTextObj_GetTextRenderMode(text)
+    return bool(active.value and mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def font_of(text: pdfium.PdfTextObj) -> tuple[str, bool]:
@@ -34,9 +41,9 @@ def has_picture_over_text(page: pdfium.PdfPage) -> bool:
     kinds = [raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]
     for item in reversed(list(page.get_objects(kinds, DEEPEST_FORM))):
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            pictures.append(_page_bounds(item))
+            pictures.append(page_bounds(item))
         elif pictures:
-            left, bottom, right, top = _page_bounds(item)
+            left, bottom, right, top = page_bounds(item)
             if any(left < p[2] and bottom < p[3] and right > p[0] and top > p[1] for p in pictures):
                 return True
     return False
@@ -58,40 +65,36 @@ def hide_missing_fonts(
             hidden.append((name, text))
     missing = []
     if hidden:
-        to_bitmap = pdfium.PdfPosConv(page, (0, 0, *size, 0)).to_bitmap
         with closing(page.get_textpage()) as characters:
             for name, text in hidden:
                 if not _is_blank(text, characters):
-                    left, bottom, right, top = _page_bounds(text)
-                    xs, ys = zip(to_bitmap(left, bottom), to_bitmap(right, top), strict=True)
-                    mode = raw.FPDFTextObj_GetTextRenderMode(text)
-                    box = min(xs), min(ys), max(xs), max(ys)
-                    missing.append(
-                        MissingText(name, box, mode >= raw.FPDF_TEXTRENDERMODE_FILL_CLIP)
-                    )
+                    clips = raw.FPDFTextObj_GetTextRenderMode(text) >= FIRST_CLIPPING_MODE
+                    missing.append(MissingText(name, bitmap_box(page, [text], size), clips))
                 raw.FPDFPageObj_SetIsActive(text, False)
     return tuple(filter(None, embedded)), tuple(missing)
 
 
-def flatten_annotations(page: pdfium.PdfPage) -> bool:
-    """Move annotations and form fields into the page's content, where their text can be hidden.
+def page_bounds(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
+    """Return an object's bounds on its page, even if it lies within forms."""
+    bounds: tuple[float, float, float, float] = item.get_bounds()
+    while item := item.container:
+        bounds = item.get_matrix().on_rect(*bounds)
+    return bounds
 
-    Return whether any of them draws something. If so, the page must be loaded again.
-    """
-    found = False
-    for number in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, number)
-        if raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_NOVIEW:
-            raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
-        elif raw.FPDFAnnot_GetObjectCount(annotation):
-            found = True
-        raw.FPDFPage_CloseAnnot(annotation)
-    if not found:
-        return False
-    bounds = page.get_bbox()  # Flattening overlooks the boxes that a page inherits.
-    page.set_mediabox(*bounds)
-    page.set_cropbox(*bounds)
-    return bool(raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY) == raw.FLATTEN_SUCCESS)
+
+def bitmap_box(
+    page: pdfium.PdfPage, items: Iterable[pdfium.PdfObject], size: tuple[int, int]
+) -> Box:
+    """Return the box of some objects in a bitmap of the page that has a width and a height."""
+    to_bitmap = pdfium.PdfPosConv(page, (0, 0, *size, 0)).to_bitmap
+    corners = (to_bitmap(*box[n : n + 2]) for box in map(page_bounds, items) for n in (0, 2))
+    xs, ys = zip(*corners, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def address(handle: Any) -> int:
+    """Return a number that is the same for all handles of one of PDFium's objects."""
+    return ctypes.addressof(handle.contents) if handle else 0
 
 
 def _is_embedded(font: pdfium.PdfFont) -> bool:
@@ -109,10 +112,3 @@ def _is_blank(text: pdfium.PdfTextObj, characters: pdfium.PdfTextPage) -> bool:
         return False
     text.textpage = characters
     return not text.extract().strip()
-
-
-def _page_bounds(item: pdfium.PdfObject) -> tuple[float, float, float, float]:
-    bounds: tuple[float, float, float, float] = item.get_bounds()
-    while item := item.container:
-        bounds = item.get_matrix().on_rect(*bounds)
-    return bounds
