@@ -53,8 +53,6 @@ def test_documents_and_drawings_are_not_called_damaged(draw):
     with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", "<document/>")
     cases = [
-        (b'<svg xmlns="http://www.w3.org/2000/svg"/>', "SVG"),
-        (b'\xef\xbb\xbf<?xml version="1.0"?>\n<!-- A logo -->\n<svg/>', "SVG"),
         (b"<!DOCTYPE html><body><svg/>", "HTML"),
         (zipped.getvalue(), "DOCX, PPTX"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "DOC, PPT"),

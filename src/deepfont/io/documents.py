@@ -1,4 +1,4 @@
-"""Any input as numbered pages: one for a picture, and several for a TIFF or a PDF."""
+"""Any input as numbered pages: one for a picture or an SVG, and several for a TIFF or a PDF."""
 
 import math
 from collections.abc import Callable, Container, Iterator
@@ -15,13 +15,23 @@ from deepfont.errors import ImageError
 from deepfont.io import loading
 from deepfont.io.files import OnUnreadable, visible_files
 from deepfont.io.loading import ImageSource
-from deepfont.io.pages import Page
+from deepfont.io.pages import Page, View
 from deepfont.io.pixels import resize
 from deepfont.io.unread import why_unread
 
 DOCUMENT_SUFFIXES = loading.IMAGE_SUFFIXES | {".pdf"}
 PDF_HEAD_BYTES = 1029  # PDF readers allow 1,024 bytes before the five of the header.
 UNSET_DPI = 73  # programs write 72, or 1, when they do not know
+# For each of EXIF's orientations, the ways in which the stored rows and columns run when upright.
+STORED_AXES: dict[object, tuple[complex, complex]] = {
+    2: (-1, 1j),
+    3: (-1, -1j),
+    4: (1, -1j),
+    5: (1j, 1),
+    6: (1j, -1),
+    7: (-1j, -1),
+    8: (-1j, 1),
+}
 
 
 class Document(NamedTuple):
@@ -87,6 +97,10 @@ def _opens(path: Path) -> bool:
 
 
 def _open(file: IO[bytes]) -> Document:
+    if loading.is_svg(file.read(loading.SVG_HEAD_BYTES)):
+        from deepfont.io.svg.document import draw_svg
+
+        return Document(lambda _: draw_svg(file))
     try:
         image = loading.open_image(file)
     except ImageError:
@@ -132,15 +146,34 @@ def _is_thumbnail(tags: Image.Exif) -> bool:
 
 
 def _image_page(image: Image.Image) -> Page:
-    pixels = loading.decode(image)
-    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
-    if not (math.isfinite(across + down) and min(across, down) > UNSET_DPI):
-        return Page(pixels)
+    loading.check_size(*image.size)
     with loading.decoder_errors():
         exif = image.getexif()
-        if ExifTags.Base.ExposureTime in exif.get_ifd(ExifTags.IFD.Exif):
-            return Page(pixels)  # a camera cannot know how large its subject is
-    if 1.2 < across / down < 4 and pixels.shape[1] == image.width:  # a fax's rows are far apart
-        loading.check_size(image.width, height := round(len(pixels) * across / down))
-        pixels = resize(pixels, height, image.width)
-    return Page(pixels, round(across, 1))
+        orientation = exif.get(ExifTags.Base.Orientation)  # Decoding a TIFF removes this tag.
+    pixels, dpi = loading.decode(image), None
+    height, width = pixels.shape[:2]
+    stored = _before_turning(orientation, width, height)
+    across, down = (float(value) for value in image.info.get("dpi", (0, 0)))
+    if math.isfinite(across + down) and min(across, down) > UNSET_DPI and not _is_photo(exif):
+        dpi = round(across, 1)
+        if 1.2 < across / down < 4 and width == image.width:  # A fax's rows are far apart.
+            loading.check_size(width, taller := round(height * across / down))
+            pixels = resize(pixels, taller, width)
+            stored = View(width, height, down=1j * taller / height)
+    return Page(pixels, dpi, stored=stored)
+
+
+def _is_photo(exif: Image.Exif) -> bool:
+    """A camera states a resolution, but cannot know how large its subject is."""
+    with loading.decoder_errors():
+        return ExifTags.Base.ExposureTime in exif.get_ifd(ExifTags.IFD.Exif)
+
+
+def _before_turning(orientation: object, width: int, height: int) -> View | None:
+    """Return where the stored picture lies in the upright one, which has the given size."""
+    if orientation not in STORED_AXES:
+        return None
+    across, down = STORED_AXES[orientation]
+    origin = complex(width * ((across + down).real < 0), height * ((across + down).imag < 0))
+    size = (width, height) if across.real else (height, width)
+    return View(*size, origin, across, down)

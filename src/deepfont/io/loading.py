@@ -2,9 +2,11 @@
 
 import io
 import os
+import re
 import warnings
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -28,8 +30,14 @@ TOO_LARGE = f"too large: the limits are {MOST_PIXELS:,} pixels and {LONGEST_SIDE
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "PPM", "AVIF", "JPEG2000", "ICO")
 IMAGE_SUFFIXES = frozenset(
     f".{name}"
-    for name in "png jpg jpeg webp gif bmp tif tiff avif heic heif pgm ppm".split()  # noqa: SIM905
+    for name in "png jpg jpeg webp gif bmp tif tiff avif heic heif pgm ppm svg svgz".split()  # noqa: SIM905
 )
+SVG_HEAD_BYTES = 65_536  # An SVG's root may follow a long comment.
+# Only declarations and comments may come before it, and a byte order mark before those.
+SVG_START = re.compile(
+    rb"[\s\xef\xbb\xbf\xfe\xff]*(?:<[?!].*?)?<(?![?!])(?P<svg>(?:\w+:)?svg\b)?", re.DOTALL
+)
+XML_COMMENT = re.compile(rb"<!--.*?(?:-->|$)", re.DOTALL)
 MOSTLY_OPAQUE = 0.7  # more of an image than letters ever cover
 
 # Pillow opens a 16-bit WhiteIsZero TIFF only if it is little-endian, so we add big-endian.
@@ -81,6 +89,10 @@ def load_image(source: ImageSource) -> Pixels:
     if isinstance(source, Image.Image):
         return decode(source)
     with open_file(source) as file:
+        if is_svg(file.read(SVG_HEAD_BYTES)):
+            from deepfont.io.svg.document import draw_svg
+
+            return draw_svg(file).pixels
         return decode(open_image(file))
 
 
@@ -111,6 +123,15 @@ def open_file(source: str | os.PathLike[str] | bytes) -> IO[bytes]:
         raise ImageError("no such file") from error
     except OSError as error:
         raise ImageError(str(error.strerror).lower()) from error
+
+
+def is_svg(data: bytes) -> bool:
+    """Say whether a file that starts with `data` is an SVG. It may be gzipped, or in UTF-16."""
+    head = data[:SVG_HEAD_BYTES]
+    with suppress(zlib.error):
+        head = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(head, SVG_HEAD_BYTES)
+    start = SVG_START.match(XML_COMMENT.sub(b"", head.replace(b"\0", b"")))
+    return bool(start and start["svg"])
 
 
 def open_image(file: IO[bytes]) -> Image.Image:

@@ -2,11 +2,11 @@
 
 import re
 
-HEAD_BYTES = 4096  # An SVG's root may follow a long comment.
+HEAD_BYTES = 4096  # HTML's root may follow a long comment.
 SIGNATURES = {
     rb"PK\x03\x04": "DOCX, PPTX, XLSX, OpenDocument and other zipped files",
     rb"\xd0\xcf\x11\xe0": "DOC, PPT and XLS files",
-    rb"\x1f\x8b": "SVGZ and other gzipped files",
+    rb"\x1f\x8b": "Gzipped files",
     rb"\{\\rtf": "RTF files",
     rb"%!PS|\xc5\xd0\xd3\xc6": "EPS and PostScript files",
     rb"8BPS": "Photoshop files",
@@ -15,7 +15,6 @@ SIGNATURES = {
     rb"fig-": "Figma files",
     rb"\xd7\xcd\xc6\x9a|\x01\0\0\0.{36} EMF": "WMF and EMF files",
     rb"(\xef\xbb\xbf)?\s*(?=<).*<(?i:(!doctype )?html)": "HTML files",
-    rb"(\xef\xbb\xbf)?\s*(?=<).*<(!DOCTYPE )?svg": "SVG files",
 }
 
 
