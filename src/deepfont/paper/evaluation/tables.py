@@ -1,6 +1,8 @@
 """A model's measurements as tables for people."""
 
+from deepfont.paper.evaluation.word_scores import WordScores
 from deepfont.report.table import print_table
+from deepfont.report.text import counted, printable
 from deepfont.results import Evaluation, Measure
 
 MOST_CONFUSIONS = 10
@@ -19,6 +21,19 @@ def print_evaluation(scores: Evaluation) -> None:
     skipped = f" ({scores.skipped:,} more were skipped)" if scores.skipped else ""
     figures = f"loss {scores.loss:.3f}, top-1 {scores.top1:.1%}, top-5 {scores.top5:.1%}"
     print(f"\n{scores.images:,} images{skipped}: {figures}")
+
+
+def print_word_scores(sets: dict[str, WordScores], *, misses: bool) -> None:
+    """Print a table of measures for each set, after a line for each miss if they are wanted."""
+    for name, scores in sets.items():
+        for miss in scores.misses if misses else ():
+            line = f"{miss.path} [{', '.join(miss.measures)}]: {miss.truth}; got {miss.answer}"
+            print(printable(line))
+        rows = [
+            [measure, f"{s.count:,}", f"{s.share:.1%}"] for measure, s in scores.measures.items()
+        ]
+        print_table([f"{name}: {counted(scores.pictures, 'picture')}", "Count", "Passed"], rows)
+        print()
 
 
 def print_compression(before: Measure, after: Measure) -> None:
