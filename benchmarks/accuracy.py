@@ -1,37 +1,79 @@
-"""Accuracy on a set of line crops, by kind of image, by text size and by number of letters.
+"""Draw labelled pictures with Chromium, and score the installed deepfont on them.
 
-usage: python benchmarks/accuracy.py SET_DIR [MODEL_DIR]
-SET_DIR is as validation_set.py writes it. A twin of the labelled family counts as right.
+The first run downloads fonts and photographs. See docs/accuracy.md.
 """
 
-import bisect
-import csv
+import argparse
 import sys
-from collections import defaultdict
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
+from random import Random
+from types import ModuleType
 
-from deepfont import FontIdentifier
-from deepfont.fonts.faces import Face
-from deepfont.paper.evaluation.scoring import Accuracy, judge
+from scenes import blank, posters, screens, typesetting
+from scenes.drawing import draw_set, open_page
+from scenes.scripts import script_scenes
 
-RANGES = {"size_px": ([0, 13, 17, 25, 41], "px"), "letters": ([0, 6, 11, 16, 21], "letters")}
+from deepfont import DeepFontError, FontIdentifier
+from deepfont.paper.evaluation.labels import read_set
+from deepfont.paper.evaluation.tables import print_word_scores
+from deepfont.paper.evaluation.word_scores import WordScores, score_words
+from deepfont.report.progress import say
 
-folder, identifier = Path(sys.argv[1]), FontIdentifier(*sys.argv[2:])
-groups = defaultdict(list)
-for row in csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()):
-    fonts = identifier.identify(folder / "images" / row["file"]).fonts
-    twins = identifier.families[row["family"]].twins
-    outcome = judge(fonts, Face(row["family"]), twins, float(row["size_px"]))
-    groups[0, 0, "All"].append(outcome)
-    groups[1, 0, row["kind"].replace("_", " ").capitalize()].append(outcome)
-    for order, (column, (starts, unit)) in enumerate(RANGES.items(), 2):
-        place = bisect.bisect(starts, int(row[column]))
-        start, end = starts[place - 1], starts[place : place + 1]
-        name = f"{start}-{end[0] - 1}" if end else f"{start} or more"
-        groups[order, start, f"{name if start else f'Under {end[0]}'} {unit}"].append(outcome)
+SETS = {"screens": screens, "posters": posters, "typesetting": typesetting, "blank": blank}
+PICTURES_A_KIND, IN_A_SAMPLE = 16, 6
+FLOORS = Path(__file__).with_name("floors.toml")
 
-print("| | Lines | Top-1 | Top-5 | Called confident | Right when confident |\n" + "|---" * 6 + "|")
-for (*_, name), outcomes in sorted(groups.items()):
-    top1, top5, _, _, sure, right = Accuracy.of(outcomes)
-    figures = (f"{100 * share:.1f}" for share in (top1, top5, sure, right))
-    print("|", " | ".join([name, str(len(outcomes)), *figures]), "|")
+
+def seeded_scenes(module: ModuleType, count: int) -> Iterator[tuple[str, str]]:
+    """Give each picture its own seed, so that a sample is a part of the whole benchmark."""
+    for scene in module.SCENES:
+        for number in range(count):
+            yield scene.__name__, scene(Random(f"{scene.__name__} {number}"))
+
+
+def under_floors(scores: dict[str, WordScores], floors: dict[str, dict]) -> Iterator[str]:
+    """Describe each measure that is under its floor. One that is missing counts as zero."""
+    for name, measures in floors.items():
+        for measure, floor in measures.items():
+            score = scores[name].measures.get(measure)
+            if (percent := 100 * score.share if score else 0) < floor:
+                yield f"{name}: {measure} is {percent:.1f}%, under its floor of {floor}%"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path, help="the folder for the pictures and their labels")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--sample", action="store_true", help=f"draw a part, and hold it to {FLOORS.name}"
+    )
+    choice.add_argument(
+        "--scripts", type=Path, metavar="FACE_LIST", help="draw only these families"
+    )
+    parser.add_argument("--model", type=Path, metavar="DIR", help="score a model that you trained")
+    parser.add_argument("--misses", action="store_true", help="list each wrong word and picture")
+    options = parser.parse_args()
+
+    identifier = FontIdentifier(options.model)
+    count = IN_A_SAMPLE if options.sample else PICTURES_A_KIND
+    sets = {name: seeded_scenes(module, count) for name, module in SETS.items()}
+    if options.scripts:
+        sets = script_scenes(options.scripts)
+    with open_page() as page:
+        for name, scenes in sets.items():
+            say(f"Drawing {name}")
+            draw_set(page, scenes, options.output / name)
+    scores = {name: score_words(identifier, read_set(options.output / name), say) for name in sets}
+    print_word_scores(scores, misses=options.misses)
+    if options.sample:
+        failures = under_floors(scores, tomllib.loads(FLOORS.read_text("utf-8")))
+        sys.exit("\n".join(failures) or None)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (DeepFontError, OSError) as error:
+        sys.exit(f"Error: {error}")
