@@ -7,17 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import cv2
-
-from deepfont.annotate.annotator import annotate
-from deepfont.annotate.ocr.opening import OCR_SUFFIXES, read_ocr
-from deepfont.annotate.ocr.words import NotOcrError
+from deepfont.annotate.annotator import annotate, read_ocr
+from deepfont.annotate.words import NotOcrError
 from deepfont.batch.job import Job
-from deepfont.cores import process_pool
-from deepfont.errors import DataError, DeepFontError
+from deepfont.cores import KILLED, map_on_cores
+from deepfont.errors import DataError, DeepFontError, page_error
 from deepfont.io.documents import DOCUMENT_SUFFIXES
 from deepfont.io.files import visible_files
 
+OCR_SUFFIXES = frozenset({".hocr", ".html", ".htm", ".xhtml", ".xml", ".alto", ".tsv"})
 NUMBERED = re.compile(r"(.+)-(\d+)")  # This is how pdftoppm names the pages of a PDF.
 
 
@@ -47,8 +45,8 @@ def pair_files(ocr: Path, images: Path, output: Path, pages: Container[int] | No
         found, wanted = named[stem], pages
         if not found and (numbered := NUMBERED.fullmatch(stem.name)):
             found, wanted = named[stem.with_name(numbered[1])], {int(numbered[2])}
-        # Tesseract can also write a PDF, which has the name of the picture that it read.
-        found = [image for image in found if image.suffix.lower() != ".pdf"] or found
+        # Tesseract's PDF, or a drawing from `retype`, may have the name of the picture.
+        found = [image for image in found if image.suffix.lower() not in (".pdf", ".svg")] or found
         if found or _may_be_ocr(path):
             pairs.append(Pair(path, found, output / place, wanted))
     if not pairs:
@@ -59,14 +57,10 @@ def pair_files(ocr: Path, images: Path, output: Path, pages: Container[int] | No
 def annotate_pairs(job: Job, pairs: list[Pair], workers: int) -> Iterator[str | None]:
     """Annotate the files in order, and yield for each the reason why it failed, or None."""
     job.load()
+    run = partial(_annotate_pair, job)
     if workers == 1:
-        yield from map(partial(_annotate_pair, job), pairs)
-        return
-    pool = process_pool(workers, _use_one_core)
-    try:
-        yield from pool.map(partial(_annotate_pair, job), pairs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        return map(run, pairs)
+    return map_on_cores(run, pairs, workers, lambda pair: f"{pair.ocr}: {KILLED}")
 
 
 def _may_be_ocr(path: Path) -> bool:
@@ -86,10 +80,10 @@ def _annotate_pair(job: Job, pair: Pair) -> str | None:
         )
     try:
         annotate(pair.ocr, pair.images[0], pair.output, identifier=job.identifier, pages=pair.pages)
-    except (DeepFontError, OSError) as error:
+    except DeepFontError as error:
         return str(error)
+    except OSError as error:
+        return f"{error.filename or pair.output}: {str(error.strerror).lower()}"
+    except Exception as error:  # One file must not cost the others.
+        return f"{pair.ocr}: {page_error(error)}"
     return None
-
-
-def _use_one_core() -> None:
-    cv2.setNumThreads(0)

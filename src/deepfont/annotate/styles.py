@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deepfont.annotate.ocr.fitting import check_text, scale_to
-from deepfont.annotate.ocr.words import OcrPage
+from deepfont.annotate.fitting import agreement, placings
+from deepfont.annotate.words import OcrPage
+from deepfont.errors import DataError
 from deepfont.fonts.faces import POINTS_AN_INCH
 from deepfont.identifier import FontIdentifier
+from deepfont.io.frames import clip_box
 from deepfont.io.pages import Page
-from deepfont.report.hocr import CSS_DPI
 from deepfont.report.names import best_match, bold_and_italic, embedded_face, single_name
 from deepfont.report.sizes import common_sizes
 from deepfont.results import Font, Line
@@ -33,15 +34,25 @@ class Style(NamedTuple):
 
 def page_styles(identifier: FontIdentifier, page: Page, ocr: OcrPage) -> dict[int, Style]:
     """Return the style of each word that could be read, by the word's place in its file."""
-    scale = scale_to(page, ocr)
-    boxes = [[edge * scale for edge in word.box] for word in ocr.words]
-    dpi = page.dpi or (ocr.dpi or CSS_DPI) * scale
-    fonts = identifier.identify_page(page, boxes).fonts
-    # Of the runs in one box, the longest comes last, and so it is the one that stays.
-    found = sorted((pair for font in fonts for pair in _styles(font, dpi)), key=_length)
-    runs = {run.row: run for run, _ in found}
-    check_text([(word.text, runs.get(row)) for row, word in enumerate(ocr.words)])
-    return {ocr.words[run.row].place: style for run, style in found}
+    fitting = []
+    for boxes, dpi in placings(page, ocr):
+        fonts = identifier.identify_page(page, boxes).fonts
+        # Of the runs in one box, the longest comes last, and so it is the one that stays.
+        found = sorted((pair for font in fonts for pair in _styles(font, dpi)), key=_length)
+        runs = {run.row: run for run, _ in found}
+        # A word that a PDF crops away says nothing about the fit.
+        shown = (row for row, box in enumerate(boxes) if clip_box(box, page.pixels.shape))
+        if (
+            count := agreement([(ocr.words[row].text, runs.get(row)) for row in shown])
+        ) is not None:
+            fitting.append(((count, len(runs)), found))
+    if not fitting:
+        raise DataError(
+            "the boxes do not hold the OCR's words; it is of another picture, or misread this one"
+        )
+    _, found = max(fitting, key=lambda pair: pair[0])
+    shared = {style: style for _, style in found}  # A long book has few styles, and many words.
+    return {ocr.words[run.row].place: shared[style] for run, style in found}
 
 
 def _length(pair: tuple[Line, Style]) -> int:

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
-from deepfont.annotate.ocr.fitting import scale_to
-from deepfont.annotate.ocr.opening import read_ocr
+from deepfont.annotate.annotator import read_ocr
+from deepfont.annotate.fitting import placings
 from deepfont.errors import DataError, DeepFontError, ImageError
 from deepfont.identifier import FontIdentifier
 from deepfont.io.documents import open_document
@@ -204,10 +204,13 @@ def _ocr_words(ocr: PathLike | bytes, page: Page, result: Result) -> list[tuple[
         if len(pages) not in (1, result.pages):
             raise DataError(f"it has {len(pages)} pages, and the picture has {result.pages}")
         own = pages[result.page - 1 if len(pages) > 1 else 0]
-        scale = scale_to(page, own)
+        placed = [np.reshape(placing.boxes, (-1, 2, 2)).mean(1) for placing in placings(page, own)]
     except DeepFontError as error:
         raise DataError(f"{source_path(ocr) or 'the OCR file'}: {error}") from error
-    return [(complex(b[0] + b[2], b[1] + b[3]) * scale / 2, text) for b, text, *_ in own.words]
+    runs = np.reshape([line.box for font in result.fonts for line in font.lines], (-1, 2, 1, 2))
+    # If the OCR fits in two ways, the right one has more of its words in runs.
+    middles = max(placed, key=lambda at: ((runs[:, 0] <= at) & (at <= runs[:, 1])).all(2).sum())
+    return [(complex(*middle), word.text) for middle, word in zip(middles, own.words, strict=True)]
 
 
 def _words_in(line: Line, words: list[tuple[complex, str]]) -> str:

@@ -1,1 +1,0 @@
-"""Reading hOCR, ALTO and Tesseract's TSV."""
