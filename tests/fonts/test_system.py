@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from deepfont.fonts.faces import Face
@@ -26,12 +28,24 @@ def test_each_system_has_its_font_folder(home, monkeypatch, system, folder):
     assert user_folder() == home / folder
 
 
-def test_a_face_that_another_font_folder_has_is_not_hidden(home, monkeypatch):
+def test_a_face_that_the_user_has_is_known_by_its_names(home, fonts, monkeypatch):
     monkeypatch.setattr("sys.platform", "linux")
-    (theirs := home / ".fonts/old/brand regular.otf").parent.mkdir(parents=True)
-    theirs.write_text("theirs")
-    fonts = {Face("Brand", style): home / f"Brand-{style}.ttf" for style in ("Regular", "Bold")}
-    for path in fonts.values():
-        path.write_text("new")
-    assert install_fonts(fonts) == {Face("Brand", "Regular"): theirs}
-    assert [path.name for path in user_folder().iterdir()] == ["Brand-Bold.ttf"]
+    (folder := home / ".fonts/old").mkdir(parents=True)
+    theirs = {
+        "a.ttf": "Caladea-Regular",
+        "b.ttf": "Roboto-Light",
+        "Caladea-Bold.ttf": "Roboto-Bold",
+    }
+    for name, font in theirs.items():
+        shutil.copy(fonts[font], folder / name)
+    (folder / "damaged.ttf").write_text("theirs")
+    (folder / "empty.otf").touch()
+    regular, light = Face("Caladea", "Regular", 400, False), Face("Roboto", "Light", 300, False)
+    new = {
+        regular: fonts["Caladea-Regular"],
+        light: fonts["Roboto-Light"],
+        Face("Caladea", "Bold", 700, False): fonts["Caladea-Bold"],
+    }
+    monkeypatch.setattr("deepfont.get.installing.system_folders", lambda: [home / ".fonts"])
+    assert install_fonts(new) == {regular: folder / "a.ttf", light: folder / "b.ttf"}
+    assert [path.name for path in user_folder().iterdir()] == ["Caladea-Bold.ttf"]

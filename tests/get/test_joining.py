@@ -31,6 +31,15 @@ def test_each_script_keeps_its_letters_and_kerning(fonts, web_font):
     assert desktop_font(FACE, subsets, {})[1] == joined
 
 
+def test_features_are_in_order(web_font):
+    subsets = {line: web_font("SourceSansPro-Regular", line + " fi 1/2 á") for line in LINES}
+    font = TTFont(io.BytesIO(desktop_font(FACE, subsets, {})[1]))
+    for table in font["GPOS"].table, font["GSUB"].table:
+        tags = [record.FeatureTag for record in table.FeatureList.FeatureRecord]
+        assert tags == sorted(tags)
+    assert len(set(tags)) > 1
+
+
 @pytest.mark.parametrize(("name", "suffix"), [("Caladea-Regular", "ttf"), ("CFF", "otf")])
 def test_slices_add_only_the_characters_that_are_missing(
     fonts, web_font, monkeypatch, name, suffix

@@ -58,6 +58,24 @@ def test_npm_follows_the_users_settings(registry, npmrc, monkeypatch):
     assert dict(registry.requests)["/moved"]["Authorization"] == login
 
 
+def test_a_project_keeps_its_registry_whatever_tools_it_asks_for(registry, npmrc, monkeypatch):
+    registry.publish("lora", FILES)
+    (project := npmrc.with_name("project")).mkdir()
+    wishes = {"devEngines": {"packageManager": {"name": "pnpm"}, "runtime": {"name": "bun"}}}
+    (project / "package.json").write_text(json.dumps(wishes))
+    (project / ".npmrc").write_text(npmrc.read_text())
+    npmrc.write_text(f"registry={registry.url}/other\n")
+    monkeypatch.chdir(project)
+    assert fetch_package(NAME) == registry.answers[TARBALL]
+
+
+@pytest.mark.parametrize(("status", "cause"), [(401, "refused your login"), (503, "try again")])
+def test_npms_errors_are_put_in_plain_words(registry, npmrc, status, cause):
+    registry.answers[INDEX] = lambda request: setattr(request, "status", status)
+    with pytest.raises(DownloadError, match=f"^cannot download {NAME}: .*{cause}"):
+        fetch_package(NAME)
+
+
 def test_settings_are_not_ignored_when_npm_is_missing(registry, monkeypatch):
     monkeypatch.setattr("deepfont.get.registry._npm_settings", _npm_settings)
     monkeypatch.setenv("NPM_CONFIG_REGISTRY", registry.url)

@@ -56,6 +56,8 @@ def _explain(choice: "Choice") -> None:
         say(f"Fontsource has no {choice.family}, so this is {twin}.")
     if other := namesake_of(choice.family):
         say(f'{choice.family} is a family of its own. For a style of {other}, get "{other}".')
+    if choice.offer.family == "Caladea":
+        say("This release of Caladea does not have Cambria's widths, so lines may break elsewhere.")
     if choice.cut:
         say(f"The package has only the usual width and optical size, not {choice.cut}.{home}")
 

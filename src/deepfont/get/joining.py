@@ -9,6 +9,7 @@ from fontTools import unicodedata
 from fontTools.merge import Merger
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont, newTable
+from fontTools.varLib.featureVars import sortFeatureList
 
 # fontTools cannot merge these. The first subset's stay true, because its glyphs keep their numbers.
 FIRST_ONLY = "kern", "COLR", "CPAL", "SVG ", "MATH"
@@ -23,6 +24,9 @@ def join_subsets(fonts: Sequence[TTFont]) -> TTFont:
         _share_languages([font[tag].table for font in fonts if tag in font])
     _settle_repeats(fonts)
     joined = Merger().merge([io.BytesIO(font_bytes(font)) for font in fonts])
+    for tag in ("GSUB", "GPOS"):  # OpenType wants features in order, and some programs rely on it.
+        if tag in joined and joined[tag].table.FeatureList:
+            sortFeatureList(joined[tag].table)
     for tag in FIRST_ONLY:
         if tag in fonts[0]:
             joined[tag] = newTable(tag)

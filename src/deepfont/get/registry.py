@@ -8,6 +8,7 @@ import base64
 import hashlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -21,6 +22,20 @@ DEADLINE = 600  # The most seconds that npm may take.
 LARGEST = 400_000_000  # In bytes. CJK families are near 100 MB.
 CUT = "the connection was cut before the download ended; try again"
 MISSING = "the npm registry does not have {}"
+# What the codes of npm's errors mean to someone who only asked for a font.
+NPM_CAUSES = {
+    "E401|E403|ENEEDAUTH|EOTP": "the registry refused your login; check your npm settings",
+    "E429|E5..": "the registry is busy or broken; try again later",
+    "ENOTFOUND|EAI_.*|ECONNREFUSED|E(NET|HOST)UNREACH": "the registry cannot be reached; "
+    "check your connection, and npm's registry and proxy",
+    ".*TIMEOUT|.*TIMEDOUT|FETCH_ERROR": "the registry timed out, or did not answer as one does",
+    ".*CERT.*|UNABLE_TO_.*": "the registry's certificate is not trusted; see npm's cafile setting",
+    "EINTEGRITY": "it does not match the registry's integrity hash",
+    "ENOTCACHED": "npm is set to work offline",
+    "ETARGET|ENOVERSIONS": "the registry has no release of it that your npm settings allow",
+    "ENOSPC": "the disk is full",
+    "EACCES|EPERM|EROFS": "npm may not write in its cache folder",
+}
 
 
 class NotInRegistryError(DownloadError):
@@ -50,6 +65,9 @@ def _pack(npm: str, name: str, version: str) -> bytes:
         command = [npm, "pack", f"{name}@{version}", "--json", "--pack-destination", folder]
         command += ["--ignore-scripts", "--no-update-notifier", "--fetch-retries=0"]
         command += [f"--fetch-timeout={round(TIMEOUT * 1000)}"]
+        # npm runs here, so that a project's .npmrc applies. Without --force, it would refuse to run
+        # in a project whose `devEngines` ask for other tools. Hashes are checked in any case.
+        command += ["--force", "--loglevel=error"]
         try:
             done = subprocess.run(command, capture_output=True, timeout=DEADLINE)
         except subprocess.TimeoutExpired as error:
@@ -65,8 +83,9 @@ def _pack(npm: str, name: str, version: str) -> bytes:
         raise NotInRegistryError(MISSING.format(name))
     if code == "ECONNRESET":
         raise DownloadError(CUT)
-    first_line = reason.strip().partition("\n")[0]
-    raise DownloadError(f"npm could not fetch {name}: {first_line}")
+    causes = (cause for codes, cause in NPM_CAUSES.items() if re.fullmatch(codes, str(code)))
+    first_line = reason.strip().partition("\n")[0][:200]
+    raise DownloadError(f"cannot download {name}: {next(causes, f'npm failed ({first_line})')}")
 
 
 def _fetch_public(name: str, version: str) -> bytes:
