@@ -14,6 +14,8 @@ from pyarrow import parquet
 import deepfont
 from deepfont.io.documents import open_document
 from deepfont.io.pages import ink_box
+from deepfont.io.pdf.document import opened_page
+from deepfont.io.pdf.spans import read_spans
 
 WORDS = "BT /F 18 Tf 20 40 Td (Quiet harbor lights) Tj ET"
 SQUARES = "BT /T3 18 Tf 250 10 Td (aa) Tj ET"
@@ -122,7 +124,9 @@ def test_text_that_nobody_sees_has_no_missing_font(identifier, parts):
 )
 def test_a_hidden_layer_gives_no_text(parts):
     content = f"{parts['content']} BT /T3 18 Tf 20 40 Td (aaa) Tj ET"
-    page = drawn(make_pdf(**parts | {"content": content}))
+    page = drawn(data := make_pdf(**parts | {"content": content}))
+    with opened_page(io.BytesIO(data), 1) as opened:
+        assert len(read_spans(opened, 1)) == 1
     assert (page.missing_text, page.with_substitutes) == ((), None)
     assert [(span.setting.embedded, len(span.words[0])) for span in page.spans] == [(True, 3)]
 

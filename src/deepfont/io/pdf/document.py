@@ -31,6 +31,7 @@ SCAN_DPI = 72, 400  # the range within which a scanned page keeps its own resolu
 POSTER_PIXELS = 40_000_000  # a larger page is drawn at less than DPI, but at no less than 72
 LARGEST_INCHES = 150
 USER_UNIT = re.compile(rb"/Type\s*/Page\s*/UserUnit\s+(\d*\.?\d+)(\s+0 R)?")
+LAYER = b"/OCG"  # This is the type of a layer's dictionary.
 MEDIA_BOX = re.compile(rb"/MediaBox\s*\[" + rb"\s*(-?\d*\.?\d+)\b" * 4)
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads, even on different files
 
@@ -46,7 +47,7 @@ def draw_page(file: IO[bytes], number: int) -> Page:
     with _opened(file) as pdf:
         pdf.init_forms()
         page, source = pdf[number - 1], _copy_of(pdf, number)
-        inch, layered = POINTS_AN_INCH / _user_unit(source), b"/OCG" in source
+        inch, layered = POINTS_AN_INCH / _user_unit(source), LAYER in source
         width, height = (side / inch for side in page.get_size())
         if max(width, height) > LARGEST_INCHES:
             size = f"{width:.0f} x {height:.0f} inches"
@@ -77,9 +78,13 @@ def draw_page(file: IO[bytes], number: int) -> Page:
 
 @contextmanager
 def opened_page(file: IO[bytes], number: int) -> Iterator[pdfium.PdfPage]:
-    """Open a page, counted from 1, for as long as the block lasts."""
+    """Open a page, counted from 1, without its hidden layers, for as long as the block lasts."""
     with _opened(file) as pdf:
-        yield pdf[number - 1]
+        page = pdf[number - 1]
+        if LAYER in _copy_of(pdf, number):
+            _scan_resolution(page)  # It refuses a picture that is too large to draw.
+            switch_off_hidden_layers(page)
+        yield page
 
 
 def _without_missing_text(
