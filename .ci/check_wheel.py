@@ -4,7 +4,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from deepfont.fonts.opening import FONT_SUFFIXES
+from deepfont.fonts.faces import FONT_SUFFIXES
 
 LARGEST = 35_000_000
 

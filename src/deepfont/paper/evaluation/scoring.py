@@ -76,8 +76,8 @@ def judge(fonts: Sequence[Font], face: Face, twins: Collection[str], size: float
 
 def mark_picture(picture: Picture, result: Result, known: Collection[str]) -> list[Marks]:
     """Mark each word, and last the whole picture. The model has the `known` families."""
-    answers = [(label, *_find(label, result.fonts)) for label in picture.words]
-    uses = Counter((label.face, id(font)) for label, font, _ in answers if font)
+    answers = [(label, _find(label, result.fonts)) for label in picture.words]
+    uses = Counter((label.face, id(font)) for label, (font, _) in answers if font)
     main_face: dict[int, str] = {}
     main_font: dict[str, int] = {}
     for (face, font_id), _ in uses.most_common():
@@ -85,7 +85,7 @@ def mark_picture(picture: Picture, result: Result, known: Collection[str]) -> li
         main_font.setdefault(face, font_id)
 
     marks = []
-    for label, font, run in answers:
+    for label, (font, run) in answers:
         passed = _mark_word(label, font, run, any(name in known for name in label.families))
         if font and picture.complete:
             passed["grouped"] = (main_face[id(font)], main_font[label.face]) == (
