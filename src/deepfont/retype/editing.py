@@ -1,7 +1,5 @@
 """Changing the words of fitted runs, while each line keeps its alignment."""
 
-import cmath
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,10 +11,10 @@ from deepfont.errors import DataError
 from deepfont.fonts.faces import did_you_mean, name_key
 from deepfont.io.pixels import Pixels
 from deepfont.retype.lettering import FIRST_CJK, Lettering, plainest, tidied
-from deepfont.retype.runs import Run
+from deepfont.retype.runs import Run, follows
+from deepfont.retype.strips import extent, heading, outline_of
 
 LEFT, CENTER, RIGHT = 0.0, 0.5, 1.0  # This share of a line's width lies before its anchor.
-WIDEST_GAP = 1.2  # Runs that are more ems apart than this are not one line.
 SPACE = 0.25  # This is the usual width of a space, in ems.
 PICTURE_MARGIN = 0.02  # A longer line keeps this share of the picture clear at its edge.
 FLUSH = 0.12  # Two lines are aligned if their edges or middles are within this many ems.
@@ -84,15 +82,10 @@ def with_texts(runs: Sequence[Run], texts: Mapping[int, str], pixels: Pixels) ->
 
 
 def lines_of(runs: Sequence[Run]) -> list[list[int]]:
-    """Group the numbers of the runs that follow each other closely in one row."""
+    """Group the numbers of the runs that follow each other closely on one line."""
     lines: list[list[int]] = []
     for number in sorted(range(len(runs)), key=lambda n: (runs[n].line.row, runs[n].line.place)):
-        last = runs[lines[-1][-1]] if lines else None
-        if (
-            last
-            and last.line.row == runs[number].line.row
-            and _gap(last, runs[number]) < WIDEST_GAP
-        ):
+        if lines and follows(runs[lines[-1][-1]].line, runs[number].line):
             lines[-1].append(number)
         else:
             lines.append([number])
@@ -100,31 +93,21 @@ def lines_of(runs: Sequence[Run]) -> list[list[int]]:
 
 
 def _direction(run: Run) -> complex:
-    return cmath.rect(1, -math.radians((run.live or run.line).angle))
+    return heading((run.live or run.line).angle)
 
 
 def _em(run: Run) -> float:
     return run.line.size_px or 1
 
 
-def _extent(corners: list[complex], direction: complex) -> tuple[complex, complex]:
-    """Return the first and the last corner of a box around points, along `direction`."""
-    points = np.array(corners) / direction
-    xs, ys = points.real, points.imag
-    return complex(xs.min(), ys.min()), complex(xs.max(), ys.max())
-
-
 def _corners(*runs: Run) -> list[complex]:
-    corners = []
-    for run in runs:
-        outline = run.line.polygon or (run.line.box[:2], run.line.box[2:])
-        corners += run.live.corners if run.live and run.text else [complex(*p) for p in outline]
-    return corners
+    outlines = (run.live.corners if run.live and run.text else outline_of(run.line) for run in runs)
+    return [point for outline in outlines for point in outline]
 
 
 def _gap(first: Run, second: Run) -> float:
     """Return how many ems lie between two runs of one row."""
-    (_, end), (start, _) = (_extent(_corners(run), _direction(first)) for run in (first, second))
+    (_, end), (start, _) = (extent(_corners(run), _direction(first)) for run in (first, second))
     return (start - end).real / _em(first)
 
 
@@ -159,9 +142,9 @@ def _shared(old: list[tuple[str, int]], new: str) -> list[tuple[str, int]]:
 def _alignment(line: list[Run], others: list[list[Run]], pixels: Pixels) -> float:
     """Tell how a line is aligned: as the nearest line that shows it, or else by its margins."""
     direction, em = _direction(line[0]), _em(line[0])
-    first, last = _extent(_corners(*line), direction)
+    first, last = extent(_corners(*line), direction)
     parallel = [o for o in others if abs(_direction(o[0]) - direction) < 0.03]
-    extents = [(*_extent(_corners(*other), direction), _em(other[0])) for other in parallel]
+    extents = [(*extent(_corners(*other), direction), _em(other[0])) for other in parallel]
     for start, end, other_em in sorted(
         extents, key=lambda e: abs((e[0] + e[1] - first - last).imag)
     ):
@@ -202,14 +185,14 @@ def _reset(line: list[tuple[Run, str | None]], anchor: float, shape: tuple[int, 
     for old, (_, text) in zip(olds, line, strict=True):
         new = old if text is None else old.with_text(text)
         news.append(replace(new, origin=new.origin + shift * direction))
-        start, end = _extent(old.corners, direction)
+        start, end = extent(old.corners, direction)
         if new.text:
-            shift = (_extent(news[-1].corners, direction)[1] - end).real
+            shift = (extent(news[-1].corners, direction)[1] - end).real
         else:  # A space goes with the run.
             shift -= (end - start).real + SPACE * old.size
     news = [replace(new, origin=new.origin - anchor * shift * direction) for new in news]
     before = [corner for old in olds for corner in old.corners]
-    first, last = (corner.real for corner in _extent(before, direction))
+    first, last = (corner.real for corner in extent(before, direction))
     pivot = complex(first + anchor * (last - first), (olds[0].origin / direction).imag) * direction
     scale = _room(pivot, before, [c for new in news if new.text for c in new.corners], shape)
     shrunk = f"at {scale:.0%} of its size, to stay in the picture" * (scale < 1)

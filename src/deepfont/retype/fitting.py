@@ -20,13 +20,16 @@ from deepfont.retype.strips import EM, FAINT, Strip, blurred, bounds, grown
 
 SCALES = np.geomspace(0.7, 1.4, 29)  # The true size is among these multiples of the reported one.
 STEPS = 8
-SLIGHT_SPACING, SLIGHT_WORD_SPACING, SLIGHT_ANGLE = 0.005, 0.015, 0.1  # Less is taken for none.
+# Less letter spacing than this is taken for none: in ems, or in pixels, since screens round widths.
+SLIGHT_SPACING, SLIGHT_PIXELS = 0.005, 0.2
+SLIGHT_ANGLE = 0.1
 OTHER_WEIGHT = 0.04  # With this share more or less ink, the next weight is tried.
 FAKED_BOLD = 1.12  # With this many times the ink of the nearest weight, the bold was faked.
 CLOSE_FIT = 0.02  # With a smaller error, the letters were neither stretched nor skewed.
 # Letters are placed one by one only if even spacing overlaps by less than this, and if that helps.
 EVEN_ENOUGH, KERNS_GAIN = 0.88, 0.04
 STRAY_INK = 0.25  # A spot where the coverage is this far off may be a misread letter.
+STRAY_GAP = 0.1  # A gap that is this many ems off may be a misread space.
 OVERHANG = 0.15  # The picture's letters may reach this many ems past the fitted ones.
 SMALL_TEXT = 20  # Under this many pixels to the em, hinting changes how heavy a face looks.
 
@@ -42,6 +45,11 @@ class Fit:
     def drawn(self) -> Floats:
         """Its ink, as smooth as the strip's `soft_ink`."""
         return self.strip.softened(self.lettering.draw(self.strip.ink.shape))
+
+    @property
+    def em(self) -> float:
+        """Its size in the picture's pixels."""
+        return self.lettering.size * abs(self.strip.step)
 
     @cached_property
     def error(self) -> float:
@@ -96,7 +104,7 @@ def fit_weights(
         fit = other
     if fit.error > CLOSE_FIT:
         fit = _distorted(fit)
-    if fit.heaviness > FAKED_BOLD and fit.lettering.size * abs(strip.step) > SMALL_TEXT:
+    if fit.heaviness > FAKED_BOLD and fit.em > SMALL_TEXT:
         fit = _emboldened(fit)
     return _respelled(fit) if proofread and fit is not first else fit
 
@@ -114,7 +122,7 @@ def in_picture(fit: Fit, *, kerned: bool) -> tuple[Lettering, float]:
 
     Its letters are evenly spaced, unless they may be `kerned` one by one and that fits better.
     """
-    strip, even = fit.strip, Fit(fit.strip, _evened(fit.lettering))
+    strip, even = fit.strip, Fit(fit.strip, _evened(fit))
     own = fit.lettering
     nominal = [own.typeface.font.get_nominal_glyph(ord(c)) for c in own.text.replace(" ", "")]
     # A browser breaks ligatures and contextual forms where a letter has a place of its own.
@@ -245,12 +253,12 @@ def _stepped(fit: Fit, distort: bool) -> Lettering:
 
 
 def _respelled(fit: Fit) -> Fit:
-    """Correct the text, for as long as there is ink that it does not explain."""
+    """Correct the text, for as long as there is ink or a gap that it does not explain."""
     for _ in range(3):
-        if np.abs(fit.strip.soft_ink - fit.drawn).max() < STRAY_INK:
+        own, stray = fit.lettering, np.abs(fit.strip.soft_ink - fit.drawn).max()
+        if stray < STRAY_INK and max(map(abs, (own.word_spacing, *own.kerns))) < STRAY_GAP:
             break
         # A dropped letter makes the mean spacing too wide, so the usual gap is taken instead.
-        own = fit.lettering
         is_inside = [" " not in own.text[n - 1 : n + 1] for n in range(1, len(own.text))]
         usual = np.array(own.kerns[1:])[is_inside]
         own = replace(
@@ -261,7 +269,7 @@ def _respelled(fit: Fit) -> Fit:
         if text == own.text:
             break
         other = _fitted(fit.strip, replace(own, text=text, kerns=()))
-        if other.error > fit.error:
+        if other.error > 1.05 * fit.error + 1e-3:  # A space changes no ink.
             break
         fit = other
     return fit
@@ -300,13 +308,15 @@ def _emboldened(fit: Fit) -> Fit:
     return other if other.error < 0.8 * fit.error else fit
 
 
-def _evened(lettering: Lettering) -> Lettering:
+def _evened(fit: Fit) -> Lettering:
     """Drop the kerns, and any spacing that is too slight to have been meant."""
+    lettering = fit.lettering
+    slight = max(SLIGHT_SPACING, SLIGHT_PIXELS / fit.em)
     xs = np.array([x for _, x, _ in lettering.layout.glyphs])
     plain = np.array([x for _, x, _ in lettering.shaped.glyphs])
     # Without letter spacing, the line's length gives the size better than its letters do.
-    is_tight = abs(lettering.letter_spacing) < SLIGHT_SPACING
-    is_spaced = abs(lettering.word_spacing) > SLIGHT_WORD_SPACING
+    is_tight = abs(lettering.letter_spacing) < slight
+    is_spaced = abs(lettering.word_spacing) > 3 * slight
     used = [True, is_tight and plain[-1] > 1, not is_tight, is_spaced]
     terms = np.c_[np.ones(len(xs)), plain, lettering.gaps] * used
     start, growth, letter, word = _solve(terms, xs - plain, [0, 1e-4, 1e-4, 1e-2])

@@ -142,7 +142,7 @@ class _Subsets:
 
     def __init__(self, saved: SavedFace) -> None:
         self._paths = [saved.folder / font.name for font in saved.web_fonts]
-        self._open = cache(self._joined)
+        self._open, self._family = cache(self._joined), saved.face.family
 
     def open(self, text: str) -> Typeface:
         """Open the one subset that has all of a text, or else join those that it needs."""
@@ -156,20 +156,23 @@ class _Subsets:
                 lacking -= has
         return self._open(*needed)
 
-    @staticmethod
-    def _joined(*paths: Path) -> Typeface:
-        files = [read_font(path, path.parent / UNPACKED) for path in paths]
-        if len(files) == 1:
-            return Typeface(files[0])
-        from fontTools.ttLib import TTFont
-
-        from deepfont.get.joining import font_bytes, join_subsets
-
-        logging.getLogger("fontTools").setLevel(logging.ERROR)  # It notes each table that it skips.
+    def _joined(self, *paths: Path) -> Typeface:
         try:
-            return Typeface(font_bytes(join_subsets([TTFont(io.BytesIO(f)) for f in files])))
+            files = [read_font(path, path.parent / UNPACKED) for path in paths]
+            return Typeface(files[0] if len(files) == 1 else _join(files))
         except Exception as error:  # fontTools passes on whatever a damaged table trips.
-            raise FontError("the web fonts are damaged, or cannot be joined") from error
+            raise FontError(
+                f'the download is damaged; run deepfont get "{self._family}"'
+            ) from error
+
+
+def _join(subsets: list[bytes]) -> bytes:
+    from fontTools.ttLib import TTFont
+
+    from deepfont.get.joining import font_bytes, join_subsets
+
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # It notes each table that it skips.
+    return font_bytes(join_subsets([TTFont(io.BytesIO(subset)) for subset in subsets]))
 
 
 def cut_of(face: Face) -> str:

@@ -1,11 +1,9 @@
 """A run of text with all that is needed to draw it: face, size, spacing, place and color."""
 
-import cmath
-import math
 import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,11 +13,29 @@ from deepfont.fonts.rendering.raster import Placement, rasterize
 from deepfont.fonts.rendering.shaping import Box, Layout, Typeface
 from deepfont.io.pixels import Floats, Gray
 from deepfont.retype.font_files import FontFile
+from deepfont.retype.strips import heading
 
 LONGEST_TEXT = 1000
 FIRST_CJK = "\u2e80"
 TYPED = str.maketrans("‘’“”„–—", '\'\'"""--')
 BOLD_LIFT = 0.3  # Emboldening raises a letter's middle by this share of what it adds to a stem.
+
+
+class Effect(NamedTuple):
+    """An outline, which has a `width`, or else a shadow or a glow. Its lengths are in ems."""
+
+    color: str
+    opacity: float = 1.0
+    width: float = 0.0
+    offset: complex = 0
+    """Along the baseline, and downwards from it."""
+    blur: float = 0.0
+    """The standard deviation."""
+
+    @property
+    def reach(self) -> float:
+        """How far it goes from the letters."""
+        return self.width + abs(self.offset) + 3 * self.blur
 
 
 @dataclass(frozen=True)
@@ -50,6 +66,7 @@ class Lettering:
     gradient: tuple[str, ...] = ()
     """The colors of a graded fill, at even steps from one side of the ink to the other."""
     gradient_down: bool = False
+    effect: Effect | None = None
 
     @cached_property
     def typeface(self) -> Typeface:
@@ -79,7 +96,7 @@ class Lettering:
     @property
     def direction(self) -> complex:
         """One pixel's step along the baseline."""
-        return cmath.rect(1, -math.radians(self.angle))
+        return heading(self.angle)
 
     @property
     def placement(self) -> Placement:

@@ -10,14 +10,14 @@ import numpy as np
 from PIL import ImageColor
 
 from deepfont.io.pixels import Floats, Gray, Pixels
+from deepfont.retype.effects import draw_effect
 from deepfont.retype.fitting import Fit
-from deepfont.retype.lettering import Lettering
-from deepfont.retype.strips import EM, FAINT, bounds, grown
+from deepfont.retype.lettering import Effect, Lettering
+from deepfont.retype.strips import EM, FAINT, bounds, grown, hex_color
 
 STOPS = 5  # A gradient is measured at this many places.
 EVEN_FILL = 9  # Colors that are typically nearer than this in RGB are one color.
 OTHER_COLOR, MOST_OTHER = 70, 0.06  # At most this share of the fill may be this far off in RGB.
-EFFECT = 24  # An outline or a shadow changes the ground beside the letters by this much.
 REACH = 0.1  # The picture's letters may stand this many ems outside the fitted ones.
 LOOKALIKE = 0.035  # With a larger error, the picture's letters may reach further than that.
 HALO = 0.02  # This many ems around the letters are erased too, for blur and for JPEG's ripples.
@@ -44,7 +44,7 @@ def colored(fit: Fit, lettering: Lettering, color: str) -> Lettering | None:
         return replace(lettering, color=color)
     colors, own = strip.pixels[core], fit.lettering
     flat = np.median(colors, axis=0)
-    lettering = replace(lettering, color=_hex(flat))
+    lettering = replace(lettering, color=hex_color(flat))
     errors = np.linalg.norm(colors - flat, axis=1)
     points = own.layout_points(core.shape)
     for down in (False, True) if errors.mean() > EVEN_FILL else ():
@@ -54,27 +54,16 @@ def colored(fit: Fit, lettering: Lettering, color: str) -> Lettering | None:
         )
         others = np.linalg.norm(colors - shares @ stops, axis=1)
         if others.mean() < 0.6 * errors.mean():
-            lettering = replace(lettering, gradient=tuple(map(_hex, stops)), gradient_down=down)
+            lettering = replace(
+                lettering, gradient=tuple(map(hex_color, stops)), gradient_down=down
+            )
             errors = others
     return lettering if np.mean(errors > OTHER_COLOR) <= MOST_OTHER else None
 
 
-def has_effect(fit: Fit) -> bool:
-    """Tell whether an outline, a shadow or a glow goes around the letters."""
-    strip, edge = fit.strip, max(1.5, 1.5 / abs(fit.strip.step))
-    letters = strip.ink > FAINT
-    free = ~grown(strip.coverage > FAINT, edge)
-    near, middle, far = (grown(letters, edge + ems * EM) & free for ems in (0.04, 0.14, 0.24))
-    if not (near.any() and (far := far & ~middle).any()):
-        return False
-    # Other shapes move the ground's mean color, and a ground of two colors has no useful median.
-    grounds = np.array([strip.pixels[far].mean(axis=0), np.median(strip.pixels[far], axis=0)])
-    return bool(np.linalg.norm(grounds - strip.pixels[near].mean(axis=0), axis=1).min() > EFFECT)
-
-
-def old_letters(fit: Fit, shape: tuple[int, ...]) -> Patch:
+def old_letters(fit: Fit, effect: Effect | None, shape: tuple[int, ...]) -> Patch:
     """Find the picture's ink that a fit stands for. Ink that it does not come near is spared."""
-    strip, em = fit.strip, fit.lettering.size * abs(fit.strip.step)
+    strip, em = fit.strip, fit.em
     near = grown(fit.drawn > FAINT, REACH * EM)
     count, labels = cv2.connectedComponents((strip.ink > FAINT).view(np.uint8))
     is_letter = 2 * np.bincount(labels[near], minlength=count) > np.bincount(labels.ravel())
@@ -86,6 +75,8 @@ def old_letters(fit: Fit, shape: tuple[int, ...]) -> Patch:
     for top, bottom in strip.rules:
         rule = slice(top, bottom + 1), slice(round(strip.span[0]) - 4, round(strip.span[1]) + 4)
         letters[rule] = strip.coverage[rule]
+    if effect:
+        letters = np.maximum(letters, 3 * draw_effect(letters, effect, fit.lettering.size))
     box = bounds(strip.corners, shape)
     return Patch(box, grown(strip.to_picture(letters, box) > FAINT / 2, 1.5 + HALO * em), em)
 
@@ -116,19 +107,32 @@ def erase(pixels: Pixels, patches: list[Patch], spared: list[Patch]) -> None:
 
 def paint(pixels: Pixels, lettering: Lettering, stored: Callable[[Pixels], Pixels]) -> None:
     """Draw a lettering on an RGB or RGBA picture. `stored` turns sRGB into the picture's colors."""
-    left, top, right, bottom = bounds(lettering.corners, pixels.shape, 2 + 0.05 * lettering.size)
+    effect, em = lettering.effect, lettering.size
+    margin = 2 + (lettering.embolden + (effect.reach if effect else 0)) * em
+    left, top, right, bottom = bounds(lettering.corners, pixels.shape, margin)
     part, corner = pixels[top:bottom, left:right], complex(left, top)
-    ink = lettering.draw(shape := (bottom - top, right - left), corner)
-    names = lettering.gradient or [lettering.color]
-    fill = stored(np.array([[ImageColor.getrgb(name) for name in names]], np.uint8))[0]
+    ink = lettering.draw(shape := (bottom - top, right - left), corner) / np.float32(255)
+
+    def colors(*names: str) -> Pixels:
+        return np.asarray(stored(np.array([list(map(ImageColor.getrgb, names))], np.uint8))[0])
+
+    if effect:
+        layer = draw_effect(ink, effect, em * lettering.direction)
+        _cover(part, layer * effect.opacity, colors(effect.color))
+    fill = colors(*lettering.gradient or [lettering.color])
     if lettering.gradient:
         places = lettering.layout_points(shape, corner)[lettering.gradient_down][ink > 0]
         fill = _stop_shares(lettering, places, lettering.gradient_down, len(fill)) @ fill
-    under, cover = part[ink > 0].astype(float), ink[ink > 0, None] / 255
-    through = (1 - cover) * (under[:, 3:] / 255 if part.shape[2] == 4 else 1)
+    _cover(part, ink, fill)
+
+
+def _cover(pixels: Pixels, ink: Floats, fill: Floats) -> None:
+    """Lay one color, or one for each inked pixel, over RGB or RGBA pixels."""
+    under, cover = pixels[ink > 0].astype(float), ink[ink > 0, None]
+    through = (1 - cover) * (under[:, 3:] / 255 if pixels.shape[2] == 4 else 1)
     under[:, :3] = (fill * cover + under[:, :3] * through) / (cover + through)
     under[:, 3:] = 255 * (cover + through)
-    part[ink > 0] = under.round()
+    pixels[ink > 0] = under.round()
 
 
 def _stop_shares(lettering: Lettering, places: Floats, down: bool, count: int) -> Floats:
@@ -140,7 +144,3 @@ def _stop_shares(lettering: Lettering, places: Floats, down: bool, count: int) -
 
 def _premultiplied(pixels: Pixels) -> Pixels:
     return cv2.cvtColor(pixels, cv2.COLOR_RGBA2mRGBA) if pixels.shape[2] == 4 else pixels
-
-
-def _hex(color: Floats) -> str:
-    return "#" + color.round().clip(0, 255).astype(np.uint8).tobytes().hex()

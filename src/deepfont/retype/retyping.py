@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -85,9 +86,8 @@ class Retyping:
         cls, picture: Picture, result: Result, files: FontFiles, ocr: PathLike | bytes | None = None
     ) -> Self:
         """Fit each of a result's runs. They are kept in the order of reading."""
-        words, runs = [] if ocr is None else _ocr_words(ocr, picture.page, result), []
-        for font in result.fonts:
-            runs += fit_font(picture.pixels, font, files, [_words_in(n, words) for n in font.lines])
+        words_in = partial(_words_in, [] if ocr is None else _ocr_words(ocr, picture.page, result))
+        runs = [r for font in result.fonts for r in fit_font(picture.pixels, font, files, words_in)]
         runs.sort(key=lambda run: (run.line.row, run.line.place))
         return cls(picture, tuple(runs))
 
@@ -213,7 +213,7 @@ def _ocr_words(ocr: PathLike | bytes, page: Page, result: Result) -> list[tuple[
     return [(complex(*middle), word.text) for middle, word in zip(middles, own.words, strict=True)]
 
 
-def _words_in(line: Line, words: list[tuple[complex, str]]) -> str:
+def _words_in(words: list[tuple[complex, str]], line: Line) -> str:
     """Join the words whose middles are in a run. Chinese and Japanese have no spaces."""
     outline, text = np.array(line.polygon, np.float32), ""
     for middle, word in words if line.polygon else ():

@@ -1,9 +1,12 @@
 """Choosing a face for a run, and judging whether it fits well enough to replace the pixels."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+from PIL import ImageColor
 
 from deepfont.errors import DataError, FontError
 from deepfont.fonts.faces import PROPRIETARY, Face
@@ -12,16 +15,21 @@ from deepfont.get.offers import offer_for
 from deepfont.io.pixels import Pixels
 from deepfont.report.names import best_match, embedded_face
 from deepfont.results import Font, Line
+from deepfont.retype.effects import measure_effect, strength
 from deepfont.retype.fitting import Fit, fit_like, fit_weights, in_picture
 from deepfont.retype.font_files import FontFiles
 from deepfont.retype.lettering import Lettering
-from deepfont.retype.painting import Patch, colored, has_effect, old_letters
-from deepfont.retype.strips import EM, MARGIN, Strip, cut_strip
+from deepfont.retype.painting import Patch, colored, old_letters
+from deepfont.retype.strips import EM, MARGIN, Strip, cut_strip, extent, heading, outline_of
 
 SMALLEST, TALLEST = 7, 2.5  # A run needs this many pixels to the em, and has at most this many ems.
 MOST_ERROR, MOST_LOCAL_ERROR = 0.09, 0.23  # See `Fit.rough_errors`.
 TIGHTEST = -0.15  # With less letter spacing than this, the letters run into each other.
-SAME_FACE = 0.02  # A face that fits with a smaller error is the picture's own.
+SMALLEST_STAND_IN = 13  # In smaller text, a misread letter fits as well as the right one.
+FAINT_EFFECT, CLEAR_EFFECT = 8, 24  # See `strength`.
+WIDEST_GAP = 1.2  # Runs that are more ems apart than this are not one line.
+SAME_COLOR = 30  # Two runs' colors are this near in RGB.
+SAME_FACE = 0.02  # A face that fits with a smaller error has nearly the picture's own letters.
 
 
 class Candidate(NamedTuple):
@@ -68,28 +76,56 @@ def candidates_for(font: Font) -> list[Candidate]:
     named, is_unknown = embedded_face(font), font.verdict == "closest"
     subject = named.family if named else "an unknown font" if is_unknown else face.family
     stand_in = f"in place of {subject.removesuffix(BUILT_IN)}"
-    own = [face, *(face._replace(family=twin) for twin in best.same_design)]
+    twins = [face._replace(family=twin) for twin in best.same_design]
     others = [Face(a.family, a.style, a.weight, a.italic) for a in font.alternatives]
     if best.license == PROPRIETARY:
-        others += [face._replace(family=family) for family in best.free_alternatives]
+        others += [*twins, *(face._replace(family=family) for family in best.free_alternatives)]
+        twins = []
     is_lookalike = face.family != named.family if named else is_unknown
     return [
         *([Candidate(named)] if named and is_lookalike else []),
-        *(Candidate(face, stand_in * is_lookalike) for face in own),
-        *(Candidate(face, stand_in) for face in others),
+        *(Candidate(own, stand_in * is_lookalike) for own in (face, *twins)),
+        *(Candidate(other, stand_in) for other in others),
     ]
 
 
-def fit_font(pixels: Pixels, font: Font, files: FontFiles, texts: Sequence[str]) -> list[Run]:
-    """Fit each of a font's runs, with its text from `texts` unless that is empty.
+def follows(first: Line, second: Line) -> bool:
+    """Tell whether a run goes on where another one ends, on the same line."""
+    direction, em = heading(first.angle), first.size_px or 1
+    (start, end), (next_start, next_end) = (
+        extent(outline_of(n), direction) for n in (first, second)
+    )
+    shared = min(end.imag, next_end.imag) - max(start.imag, next_start.imag)
+    is_level = shared > 0.5 * min((end - start).imag, (next_end - next_start).imag)
+    is_parallel = abs(heading(second.angle) - direction) < 0.05
+    return is_level and is_parallel and -0.5 < (next_start - end).real / em < WIDEST_GAP
 
-    If another face stands in for the font, all the runs take it as the longest one did.
+
+def fit_font(
+    pixels: Pixels, font: Font, files: FontFiles, words_in: Callable[[Line], str]
+) -> list[Run]:
+    """Fit a font's runs. Each has the text that `words_in` gives it, unless that is empty.
+
+    Runs that follow each other and look alike become one. If another face stands in for the font,
+    all the runs take it as the longest one did.
     """
-    candidates, runs, model = candidates_for(font), {}, None
-    for number, line in sorted(enumerate(font.lines), key=lambda pair: -len(pair[1].text)):
-        runs[number] = run = fit_run(pixels, line, candidates, files, texts[number], model)
+    groups: list[list[Line]] = []
+    for line in sorted(font.lines, key=lambda line: (line.row, line.place)):
+        if groups and follows(groups[-1][-1], line) and _look_alike(groups[-1][-1], line):
+            groups[-1].append(line)
+        else:
+            groups.append([line])
+    groups.sort(key=lambda group: -sum(len(line.text) for line in group))
+    candidates, runs, model = candidates_for(font), list[Run](), None
+    for group in groups:  # The parts of a group that does not fit join the end of the list.
+        line = _joined(group) if len(group) > 1 else group[0]
+        run = fit_run(pixels, line, candidates, files, words_in(line), model)
+        if len(group) > 1 and run.lettering and not run.live:
+            groups += [[line] for line in group]
+        else:
+            runs.append(run)
         model = model or (run if run.live and run.note else None)
-    return [runs[number] for number in sorted(runs)]
+    return runs
 
 
 def fit_run(
@@ -123,6 +159,31 @@ def fit_run(
         tried.append(run)
     lacking = Run(line, problem=_why_no_file(candidates))
     return max(tried, key=lambda run: run.overlap, default=lacking)
+
+
+def _look_alike(one: Line, other: Line) -> bool:
+    colors = (ImageColor.getrgb(line.color) for line in (one, other))
+    sizes = sorted(line.size_px or 1 for line in (one, other))
+    kinds = {
+        (n.script, n.underline, n.strikethrough, n.small_caps, n.vertical) for n in (one, other)
+    }
+    return len(kinds) == 1 and sizes[1] < 1.1 * sizes[0] and math.dist(*colors) < SAME_COLOR
+
+
+def _joined(lines: list[Line]) -> Line:
+    longest = max(lines, key=lambda line: len(line.text))
+    direction = heading(longest.angle)
+    start, end = extent((point for line in lines for point in outline_of(line)), direction)
+    corners = [start, complex(end.real, start.imag), end, complex(start.real, end.imag)]
+    lefts, tops, rights, bottoms = zip(*(line.box for line in lines), strict=True)
+    return replace(
+        lines[0],
+        box=(min(lefts), min(tops), max(rights), max(bottoms)),
+        angle=longest.angle,
+        text=" ".join(line.text for line in lines).strip(),
+        words=tuple(word for line in lines for word in line.words),
+        polygon=tuple((round((c * direction).real), round((c * direction).imag)) for c in corners),
+    )
 
 
 def _why_unfit(line: Line, candidates: list[Candidate]) -> str:
@@ -174,8 +235,13 @@ def _judged(fit: Fit, line: Line, stands_in: str, shape: tuple[int, ...]) -> Run
     plain, (error, local_error) = replace(lettering, color=line.color), fit.rough_errors
     if error > MOST_ERROR or local_error > MOST_LOCAL_ERROR or plain.letter_spacing < TIGHTEST:
         return Run(line, plain, overlap, f"{lettering.font.face.name} fits it badly")
-    if has_effect(fit):
-        return Run(line, plain, overlap, "it has an outline or a shadow")
+    if stands_in and not is_same and fit.em < SMALLEST_STAND_IN:
+        return Run(line, plain, overlap, "it is too small to be checked against another font")
     if not (painted := colored(fit, lettering, line.color)):
         return Run(line, plain, overlap, "its letters have several colors")
-    return Run(line, painted, overlap, note=stands_in, patch=old_letters(fit, shape))
+    around = strength(fit)
+    effect = measure_effect(fit) if around > FAINT_EFFECT and not lettering.embolden else None
+    if around > CLEAR_EFFECT and not effect:
+        return Run(line, plain, overlap, "it has an effect that is no plain outline or shadow")
+    patch = old_letters(fit, effect, shape)
+    return Run(line, replace(painted, effect=effect), overlap, note=stands_in, patch=patch)

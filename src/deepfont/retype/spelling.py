@@ -2,6 +2,7 @@
 
 import bisect
 import math
+import re
 import string
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -12,12 +13,11 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
-from deepfont.errors import FontError
 from deepfont.fonts.alphabets import CYRILLIC, GREEK, script_of
 from deepfont.fonts.rendering.raster import Placement, rasterize
 from deepfont.fonts.rendering.shaping import Layout
 from deepfont.io.pixels import Floats
-from deepfont.retype.lettering import Lettering, plainest
+from deepfont.retype.lettering import Lettering, plainest, tidied
 from deepfont.retype.strips import EM, Strip
 
 MARKS = string.digits + "!\"#$%&'()*+,-./:;=?@[]|‘’“”„–—•«»€£©®°¿¡"
@@ -34,7 +34,9 @@ LEAST_SHARE = 0.7  # A new letter must explain this share of the ink in its box.
 # The worse the face fits the other letters, the more it takes to change one. A correction must
 # explain this many times the ink that is left unexplained for each letter.
 OTHER_FORM, OTHER_LETTER = 0.3, 2.5
-LOOKALIKES = str.maketrans("0l", "oi", " ")  # These differ no more than case or an accent does.
+ODD_LETTER = 4  # It takes this many more for each oddity that it adds.
+ODDITY = re.compile(r"(?=[a-z][A-Z]|[A-Z]{2}[a-z]|[^\W\d]\d|\d[^\W\d]|[^\W\d][$£€|\[\]°•])")
+LOOKALIKES = str.maketrans("0ol", "OOI")  # These differ no more than case or an accent does.
 REACH = EM  # A glyph's origin may be this many pixels outside the strip.
 
 
@@ -92,12 +94,12 @@ class Templates:
         old, new = lettering.text, self._read()
         pieces = [(old[a:b], new[c:d]) for a, b, c, d in _differences(old, new)]
 
+        def spelled(choices: list[bool]) -> str:
+            return tidied("".join(p[choice] for p, choice in zip(pieces, choices, strict=True)))
+
         def score(choices: list[bool]) -> float:
-            text = "".join(piece[choice] for piece, choice in zip(pieces, choices, strict=True))
-            try:
-                return self.align(replace(lettering, text=text, kerns=())).score
-            except FontError:  # Nothing is left of the text.
-                return -math.inf
+            text = spelled(choices)
+            return self.align(replace(lettering, text=text, kerns=())).score if text else -math.inf
 
         choices = [False] * len(pieces)
         best = score(choices)
@@ -105,15 +107,12 @@ class Templates:
         unexplained = max(float(np.square(self._strip.soft_ink).sum()) - most, 0) / len(old)
         for number in [n for n, (was, read) in enumerate(pieces) if was != read] * 2:
             trial = [choice or n == number for n, choice in enumerate(choices)]
-            was, read = (plainest(piece).translate(LOOKALIKES) for piece in pieces[number])
-            doubt = (
-                OTHER_LETTER * max(len(was), len(read)) if was != read else OTHER_FORM * len(was)
-            )
+            before, after = (len(ODDITY.findall(spelled(own))) for own in (choices, trial))
+            doubt = _doubt(*pieces[number]) + ODD_LETTER * max(after - before, 0)
             needed = LEAST_GAIN * lettering.size**2 + doubt * unexplained
             if trial != choices and (tried := score(trial)) > best + needed:
                 choices, best = trial, tried
-        text = "".join(piece[choice] for piece, choice in zip(pieces, choices, strict=True))
-        return " ".join(text.split())
+        return spelled(choices)
 
     def _read(self) -> str:
         """Choose, without regard to the text, the characters that together explain the most ink."""
@@ -199,6 +198,14 @@ class Templates:
             sums = as_strided(products, (len(products), self._places), (down + across, across))
             self._gains[key] = 2 * sums.sum(axis=0) - np.square(template).sum()
         return self._gains[key]
+
+
+def _doubt(was: str, read: str) -> float:
+    """Weigh a correction: a space costs nothing, and another form of a letter costs little."""
+    was, read = was.replace(" ", ""), read.replace(" ", "")
+    if plainest(was) == plainest(read) or was.translate(LOOKALIKES) == read.translate(LOOKALIKES):
+        return OTHER_FORM * len(was)
+    return OTHER_LETTER * max(len(was), len(read))
 
 
 def _differences(old: str, new: str) -> list[tuple[int, int, int, int]]:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,8 +29,6 @@ class Strip:
     span: tuple[float, float]
     """The x where the run starts, and where it ends."""
     pixels: Floats
-    ground: Floats
-    """The colors that the pixels would have without the letters."""
     coverage: Floats
     """From 0 to 1, how much of each pixel has the letters' color."""
     ink: Floats
@@ -61,22 +60,22 @@ class Strip:
 
 def cut_strip(pixels: Pixels, run: Line) -> Strip:
     """Cut a run out of an RGB picture."""
-    step = cmath.rect((run.size_px or EM) / EM, -math.radians(run.angle))
-    outline = np.array([complex(*point) for point in run.polygon]) / step
+    step = heading(run.angle) * (run.size_px or EM) / EM
+    outline = np.array(outline_of(run)) / step
     start = complex(outline.real.min(), outline.imag.min()) - MARGIN * EM * (1 + 1j)
     outline -= start
     shape = round(outline.imag.max() + MARGIN * EM), round(outline.real.max() + MARGIN * EM)
     colors = _resampled(pixels, start * step, step, shape).astype(np.float32)
     inside = np.zeros(shape, np.uint8)
     cv2.fillPoly(inside, [np.c_[outline.real, outline.imag].round().astype(np.int32)], (1,))
-    ground, coverage = _separate(colors, inside > 0, ImageColor.getrgb(run.color))
+    coverage = _coverage(colors, inside > 0, ImageColor.getrgb(run.color))
     span = float(outline.real.min()), float(outline.real.max())
     rules = _rules(coverage, span) if run.underline or run.strikethrough else ()
     letters = coverage.copy()
     for top, bottom in rules:  # Only a stroke that goes on above and below a rule is a letter's.
         letters[top : bottom + 1] = np.minimum(letters[top - 1], letters[bottom + 1])
     ink = letters * _own_ink(letters, inside)
-    return Strip(start * step, step, span, colors, ground, coverage, ink, rules)
+    return Strip(start * step, step, span, colors, coverage, ink, rules)
 
 
 def bounds(
@@ -90,6 +89,23 @@ def bounds(
     return left, top, right, max(min(math.ceil(max(ys) + margin), shape[0]), top + 1)
 
 
+def extent(points: Iterable[complex], direction: complex) -> tuple[complex, complex]:
+    """Return the first and the last corner of the box around some points, along `direction`."""
+    level = np.array(list(points)) / direction
+    xs, ys = level.real, level.imag
+    return complex(xs.min(), ys.min()), complex(xs.max(), ys.max())
+
+
+def heading(angle: float) -> complex:
+    """Return one pixel's step along a baseline, whose angle is in degrees counterclockwise."""
+    return cmath.rect(1, -math.radians(angle))
+
+
+def outline_of(run: Line) -> list[complex]:
+    """Return a run's polygon. One from a classifier has only its box."""
+    return [complex(*point) for point in run.polygon or (run.box[:2], run.box[2:])]
+
+
 def blurred(values: Floats, sigma: float) -> Floats:
     """Apply a Gaussian blur."""
     return cv2.GaussianBlur(values, (0, 0), sigma)
@@ -98,6 +114,11 @@ def blurred(values: Floats, sigma: float) -> Floats:
 def grown(mask: Gray, radius: float) -> Gray:
     """Return a mask with all the pixels that are within `radius` of it."""
     return cv2.distanceTransform((mask == 0).view(np.uint8), cv2.DIST_L2, 3) <= radius
+
+
+def hex_color(color: Floats) -> str:
+    """Write an RGB color as CSS does."""
+    return "#" + color.round().clip(0, 255).astype(np.uint8).tobytes().hex()
 
 
 def _corners(corner: complex, step: complex, shape: tuple[int, ...]) -> list[complex]:
@@ -122,31 +143,31 @@ def _resampled(pixels: Pixels, corner: complex, step: complex, shape: tuple[int,
     return cv2.warpAffine(part, matrix, shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _separate(colors: Floats, inside: Gray, color: tuple[int, ...]) -> tuple[Floats, Floats]:
-    """Return the ground and the ink's coverage. The colors of both may change gradually."""
+def _coverage(colors: Floats, inside: Gray, color: tuple[int, ...]) -> Floats:
+    """Tell the ink from the ground. The colors of both may change gradually."""
     fill = np.broadcast_to(np.array(color, np.float32), colors.shape)
     distance = np.sqrt(_dot(colors - fill, colors - fill))
     coverage = 1 - distance / max(float(np.quantile(distance[inside], 0.8)), 1)
     near = grown(inside, PADDING * EM)
     for limit in (0.5, FAINT):
-        ground = _spread(colors, near & ~grown(coverage > limit, 2))
+        ground = spread(colors, near & ~grown(coverage > limit, 2))
         cores = cv2.erode((near & (coverage > 0.6)).view(np.uint8), np.ones((3, 3))) > 0
         if cores.sum() > 0.3 * np.count_nonzero(inside & (coverage > 0.6)):
-            fill = _spread(colors, cores)
+            fill = spread(colors, cores)
         contrast, seen = fill - ground, colors - ground
         length = _dot(contrast, contrast) + 1
         coverage = _dot(seen, contrast) / length
         # A color that is no mix of the ground and the fill belongs to something else.
         off = np.sqrt(np.maximum(_dot(seen, seen) / length - coverage**2, 0))
         coverage = coverage.clip(0, 1) * np.clip(2 - 3 * off, 0, 1)
-    return ground, coverage
+    return coverage
 
 
 def _dot(one: Floats, other: Floats) -> Floats:
     return np.asarray(np.einsum("...c,...c->...", one, other))
 
 
-def _spread(colors: Floats, known: Gray) -> Floats:
+def spread(colors: Floats, known: Gray) -> Floats:
     """Give every pixel the mean color of the nearest known ones."""
     height, width = known.shape
     weighted = cv2.cvtColor(colors, cv2.COLOR_RGB2RGBA)

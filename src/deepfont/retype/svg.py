@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 from deepfont.fonts.families import BUILT_IN
 from deepfont.fonts.rendering.shaping import Typeface
 from deepfont.retype.font_files import FontFile, cut_of
-from deepfont.retype.lettering import Lettering
+from deepfont.retype.lettering import Effect, Lettering
 
 SIGNATURE = " The text was set again by deepfont. "
 # These are the bits of the OS/2 table's fsType, which says how a font may be embedded.
@@ -36,7 +36,17 @@ def write_svg(ground: bytes, size: tuple[int, int], letterings: Sequence[Letteri
         if lettering.gradient:
             definitions.append(_gradient(lettering, f"fill{number}"))
             fill = f"url(#fill{number})"
-        svg.extend(_elements(lettering, fill))
+        paints = {"fill": fill}
+        if (effect := lettering.effect) and not effect.width:
+            definitions.append(_shadow(effect, lettering.size, f"shadow{number}"))
+            paints["filter"] = f"url(#shadow{number})"
+        elif effect or lettering.embolden:
+            color, width = (
+                (effect.color, 2 * effect.width) if effect else (fill, lettering.embolden)
+            )
+            paints |= {"stroke": color, "stroke-width": _number(width * lettering.size)}
+            paints |= {"stroke-linejoin": "round" if effect else "miter", "paint-order": "stroke"}
+        svg.extend(_elements(lettering, paints))
     indent(svg)
     return bytes(tostring(svg, "utf-8", xml_declaration=True)) + b"\n"
 
@@ -82,7 +92,7 @@ def _selection(font: FontFile) -> dict[str, str]:
     }
 
 
-def _elements(lettering: Lettering, fill: str) -> list[Element]:
+def _elements(lettering: Lettering, paints: dict[str, str]) -> list[Element]:
     """Return the text and its rules. Only text that is turned or distorted has a transform."""
     own, em, origin = lettering, lettering.size, _start(lettering)
     place = {}
@@ -97,12 +107,10 @@ def _elements(lettering: Lettering, fill: str) -> list[Element]:
         xs = [origin.real + x * em for _, x, _ in glyphs]
     ties = int(own.ligatures and not own.kerns)
     attributes = place | {"x": " ".join(map(_number, xs)), "y": _number(origin.imag)}
-    attributes |= _selection(own.font) | {"font-size": _number(em), "fill": fill}
+    attributes |= _selection(own.font) | {"font-size": _number(em)} | paints
     for name, ems in (("letter-spacing", own.letter_spacing), ("word-spacing", own.word_spacing)):
         if round(ems * em, 3):
             attributes[name] = _number(ems * em)
-    if own.embolden:
-        attributes |= {"stroke": fill, "stroke-width": _number(own.embolden * em)}
     # Without these, a browser would round each letter's width, and choose ligatures by the spacing.
     attributes["text-rendering"] = "geometricPrecision"
     attributes["style"] = f"font-feature-settings: 'liga' {ties}, 'clig' {ties}, 'calt' 1"
@@ -118,7 +126,7 @@ def _elements(lettering: Lettering, fill: str) -> list[Element]:
             (bottom - top) * em,
         )
         sides = dict(zip(("x", "y", "width", "height"), map(_number, box), strict=True))
-        rules.append(Element("rect", place | sides, fill=fill))
+        rules.append(Element("rect", place | sides | paints))
     return [text, *rules]
 
 
@@ -132,6 +140,21 @@ def _gradient(lettering: Lettering, name: str) -> Element:
         offset = number / (len(lettering.gradient) - 1)
         SubElement(gradient, "stop", {"offset": _number(offset), "stop-color": color})
     return gradient
+
+
+def _shadow(effect: Effect, em: float, name: str) -> Element:
+    """Spell a drop shadow out in the filters that every editor has."""
+    shadow = Element("filter", id=name, x="-50%", y="-50%", width="200%", height="200%")
+    shadow.set("color-interpolation-filters", "sRGB")
+    dx, dy = _number(effect.offset.real * em), _number(effect.offset.imag * em)
+    SubElement(
+        shadow, "feFlood", {"flood-color": effect.color, "flood-opacity": f"{effect.opacity:g}"}
+    )
+    SubElement(shadow, "feComposite", in2="SourceAlpha", operator="in")
+    SubElement(shadow, "feGaussianBlur", stdDeviation=_number(effect.blur * em))
+    SubElement(shadow, "feOffset", dx=dx, dy=dy, result="shadow")
+    SubElement(shadow, "feComposite", {"in": "SourceGraphic"}, in2="shadow")
+    return shadow
 
 
 def _is_transformed(lettering: Lettering) -> bool:
