@@ -10,12 +10,11 @@ import numpy as np
 from deepfont.errors import DataError
 from deepfont.fonts.faces import did_you_mean, name_key
 from deepfont.io.pixels import Pixels
-from deepfont.retype.lettering import FIRST_CJK, Lettering, plainest, tidied
+from deepfont.retype.lettering import FIRST_CJK, SPACE, Lettering, plainest, tidied
 from deepfont.retype.runs import Run, follows
 from deepfont.retype.strips import extent, heading, outline_of
 
 LEFT, CENTER, RIGHT = 0.0, 0.5, 1.0  # This share of a line's width lies before its anchor.
-SPACE = 0.25  # This is the usual width of a space, in ems.
 PICTURE_MARGIN = 0.02  # A longer line keeps this share of the picture clear at its edge.
 FLUSH = 0.12  # Two lines are aligned if their edges or middles are within this many ems.
 OTHER_GROUND = 40  # A step of this much in a channel is the edge of a button or a panel.
@@ -185,11 +184,7 @@ def _reset(line: list[tuple[Run, str | None]], anchor: float, shape: tuple[int, 
     for old, (_, text) in zip(olds, line, strict=True):
         new = old if text is None else old.with_text(text)
         news.append(replace(new, origin=new.origin + shift * direction))
-        start, end = extent(old.corners, direction)
-        if new.text:
-            shift = (extent(news[-1].corners, direction)[1] - end).real
-        else:  # A space goes with the run.
-            shift -= (end - start).real + SPACE * old.size
+        shift = ((news[-1].end - old.end) / direction).real
     news = [replace(new, origin=new.origin - anchor * shift * direction) for new in news]
     before = [corner for old in olds for corner in old.corners]
     first, last = (corner.real for corner in extent(before, direction))

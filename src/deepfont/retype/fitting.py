@@ -80,7 +80,7 @@ class Fit:
     @property
     def heaviness(self) -> float:
         """How many times as much ink the picture has."""
-        return float(self.strip.ink.sum() / (self.drawn.sum() + 1e-6))
+        return float(self.strip.soft_ink.sum() / (self.drawn.sum() + 1e-6))
 
 
 def fit_weights(

@@ -16,6 +16,7 @@ from deepfont.retype.font_files import FontFile
 from deepfont.retype.strips import heading
 
 LONGEST_TEXT = 1000
+SPACE = 0.25  # This is the usual width of a space, in ems.
 FIRST_CJK = "\u2e80"
 TYPED = str.maketrans("‘’“”„–—", '\'\'"""--')
 BOLD_LIFT = 0.3  # Emboldening raises a letter's middle by this share of what it adds to a stem.
@@ -112,6 +113,16 @@ class Lettering:
         bottom = max([bottom, *(rule[1] for rule in self.rules)])
         corners = (left, top), (right, top), (right, bottom), (left, bottom)
         return [self.point(x, y) for x, y in corners]
+
+    @property
+    def end(self) -> complex:
+        """The end of the baseline in the picture, where a next letter would start."""
+        if not self.text:
+            return self.point(-SPACE, 0)  # A space goes with words that are deleted.
+        glyph, x, _ = self.layout.glyphs[-1]
+        return self.point(
+            x + self.typeface.font.get_glyph_h_advance(glyph) / self.typeface.units, 0
+        )
 
     @property
     def css(self) -> str:

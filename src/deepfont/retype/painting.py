@@ -29,6 +29,8 @@ class Patch(NamedTuple):
 
     box: tuple[int, int, int, int]
     mask: Gray
+    inked: Gray
+    """The mask, with whatever else of the letters' color is close to it, such as a frame."""
     em: float
 
 
@@ -78,7 +80,12 @@ def old_letters(fit: Fit, effect: Effect | None, shape: tuple[int, ...]) -> Patc
     if effect:
         letters = np.maximum(letters, 3 * draw_effect(letters, effect, fit.lettering.size))
     box = bounds(strip.corners, shape)
-    return Patch(box, grown(strip.to_picture(letters, box) > FAINT / 2, 1.5 + HALO * em), em)
+    others = strip.coverage * (
+        grown(letters > FAINT, 3 * REACH * EM) & ~grown(letters > FAINT / 2, 1)
+    )
+    own, others = (strip.to_picture(ink, box) for ink in (letters, others))
+    mask = grown(own > FAINT / 2, 1.5 + HALO * em) & (others < 0.5)
+    return Patch(box, mask, mask | grown(others > 0.5, 1.5), em)
 
 
 def erase(pixels: Pixels, patches: list[Patch], spared: list[Patch]) -> None:
@@ -87,9 +94,9 @@ def erase(pixels: Pixels, patches: list[Patch], spared: list[Patch]) -> None:
     The letters of the `spared` patches stay as they are, and lend the ground none of their color.
     """
     inked = np.zeros(pixels.shape[:2], bool)
-    for (left, top, right, bottom), mask, _ in (*patches, *spared):
-        inked[top:bottom, left:right] |= mask
-    for (left, top, right, bottom), mask, em in patches:
+    for (left, top, right, bottom), _, own, _ in (*patches, *spared):
+        inked[top:bottom, left:right] |= own
+    for (left, top, right, bottom), mask, _, em in patches:
         part, holes = pixels[top:bottom, left:right], inked[top:bottom, left:right]
         shrink = max(em / FINEST, 1)
         size = math.ceil((right - left) / shrink), math.ceil((bottom - top) / shrink)

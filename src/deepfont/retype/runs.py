@@ -119,7 +119,10 @@ def fit_font(
     candidates, runs, model = candidates_for(font), list[Run](), None
     for group in groups:  # The parts of a group that does not fit join the end of the list.
         line = _joined(group) if len(group) > 1 else group[0]
-        run = fit_run(pixels, line, candidates, files, words_in(line), model)
+        run = fit_run(pixels, line, candidates, files, text := words_in(line), model)
+        if text and line.text and not run.live:  # The OCR may have misread it.
+            own = fit_run(pixels, line, candidates, files, "", model)
+            run = own if own.live else run
         if len(group) > 1 and run.lettering and not run.live:
             groups += [[line] for line in group]
         else:

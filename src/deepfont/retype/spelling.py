@@ -191,7 +191,7 @@ class Templates:
             drawn = rasterize(
                 alone, placement, (len(ink), max(width, 1)), embolden=self._lettering.embolden
             )
-            template = self._strip.softened(drawn)
+            template = self._strip.softened(drawn, row)
             start = 2 * REACH + first
             products = template.T @ ink[:, start : start + self._places + width]
             down, across = products.strides

@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
@@ -39,11 +39,20 @@ class Strip:
     @cached_property
     def soft_ink(self) -> Floats:
         """The ink, smoothed for comparing with drawn letters."""
-        return blurred(self.ink, 1)
+        return blurred(self.ink * self._unruled, 1)
 
-    def softened(self, drawn: Gray) -> Floats:
+    def softened(self, drawn: Gray, first_row: int = 0) -> Floats:
         """Smooth drawn letters as much as `soft_ink`, which is blurrier if it was enlarged."""
-        return blurred(drawn.astype(np.float32) / 255, math.hypot(1, 0.3 / min(abs(self.step), 1)))
+        shown = drawn * self._unruled[first_row:][: len(drawn)] / 255
+        return blurred(shown, math.hypot(1, 0.3 / min(abs(self.step), 1)))
+
+    @cached_property
+    def _unruled(self) -> Floats:
+        """0 for each row in which a rule hides the letters, and 1 for the others."""
+        rows = np.ones((len(self.ink), 1), np.float32)
+        for top, bottom in self.rules:
+            rows[top : bottom + 1] = 0
+        return rows
 
     def to_picture(self, values: Floats, box: tuple[int, int, int, int]) -> Floats:
         """Resample values of the strip's pixels into a box of the picture."""
@@ -65,10 +74,10 @@ def cut_strip(pixels: Pixels, run: Line) -> Strip:
     start = complex(outline.real.min(), outline.imag.min()) - MARGIN * EM * (1 + 1j)
     outline -= start
     shape = round(outline.imag.max() + MARGIN * EM), round(outline.real.max() + MARGIN * EM)
-    colors = _resampled(pixels, start * step, step, shape).astype(np.float32)
+    colors, sharp = _resampled(pixels, start * step, step, shape)
     inside = np.zeros(shape, np.uint8)
     cv2.fillPoly(inside, [np.c_[outline.real, outline.imag].round().astype(np.int32)], (1,))
-    coverage = _coverage(colors, inside > 0, ImageColor.getrgb(run.color))
+    coverage = _coverage(sharp, inside > 0, ImageColor.getrgb(run.color))
     span = float(outline.real.min()), float(outline.real.max())
     rules = _rules(coverage, span) if run.underline or run.strikethrough else ()
     letters = coverage.copy()
@@ -132,15 +141,19 @@ def _matrix(corner: complex, step: complex, scale: complex = 1 + 1j) -> Floats:
     return np.asarray(rows * [[scale.real], [scale.imag]] - [0, 0, 0.5])
 
 
-def _resampled(pixels: Pixels, corner: complex, step: complex, shape: tuple[int, int]) -> Pixels:
+def _resampled(
+    pixels: Pixels, corner: complex, step: complex, shape: tuple[int, int]
+) -> list[Floats]:
+    """Return a strip twice: with true colors, and with sharper edges whose colors overshoot."""
     left, top, right, bottom = bounds(_corners(corner, step, shape), pixels.shape, 2)
     part, shrink = pixels[top:bottom, left:right], max(abs(step), 1)
     width, height = math.ceil((right - left) / shrink), math.ceil((bottom - top) / shrink)
     part = cv2.resize(part, (width, height), interpolation=cv2.INTER_AREA)
     scale = complex(width / (right - left), height / (bottom - top))
     matrix = _matrix(corner - complex(left, top), step, scale)
-    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    return cv2.warpAffine(part, matrix, shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    warp = partial(cv2.warpAffine, part, matrix, shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    methods = cv2.INTER_LINEAR, cv2.INTER_CUBIC
+    return [warp(flags=method | cv2.WARP_INVERSE_MAP).astype(np.float32) for method in methods]
 
 
 def _coverage(colors: Floats, inside: Gray, color: tuple[int, ...]) -> Floats:

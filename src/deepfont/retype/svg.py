@@ -117,7 +117,7 @@ def _elements(lettering: Lettering, paints: dict[str, str]) -> list[Element]:
     text = Element("text", attributes)
     text.text = NOT_XML.sub("", own.text)
     left, _, right, _ = own.layout.ink
-    rules = []
+    rules, plain = [], {"fill": paints["fill"]}
     for top, bottom in own.rules:
         box = (
             origin.real + left * em,
@@ -126,7 +126,7 @@ def _elements(lettering: Lettering, paints: dict[str, str]) -> list[Element]:
             (bottom - top) * em,
         )
         sides = dict(zip(("x", "y", "width", "height"), map(_number, box), strict=True))
-        rules.append(Element("rect", place | sides | paints))
+        rules.append(Element("rect", place | sides | (paints if own.effect else plain)))
     return [text, *rules]
 
 
