@@ -4,6 +4,7 @@ import cmath
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -43,6 +44,11 @@ def test_turned_text_is_fitted_and_drawn(new_poster, angle):
     retyping = poster.fit()
     assert retyping.runs[0].live.angle % 360 == pytest.approx(angle, abs=0.2)
     assert poster.difference(retyping.png(every_run=True)).mean() < 0.6
+
+
+def test_a_single_letter_is_not_left_tilted(poster):
+    poster.write("H", (40, 150), 120, angle=4)
+    assert poster.fit().runs[0].live.angle == pytest.approx(0, abs=0.3)
 
 
 @pytest.mark.parametrize(("face", "said"), [("Bold", 400), ("Medium", 700), ("Regular", 500)])
@@ -109,11 +115,17 @@ def test_letters_that_were_kerned_by_hand_keep_their_places(poster):
     assert run.overlap > 0.85
 
 
+def widened(ink):
+    disk = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (15, 15))
+    return Image.fromarray(cv2.dilate(np.asarray(ink), disk))
+
+
 def test_a_gradient_an_underline_and_a_shadow_are_kept(new_poster):
     ink = new_poster().write("Grand opening", face="Roboto-Bold")
     graded, ruled, shaded, outlined = (new_poster(ground="#80b0a0") for _ in range(4))
     shaded.cover(ImageChops.offset(ink, 4, 3).filter(ImageFilter.GaussianBlur(2)), "#334640")
-    outlined.cover(ink.filter(ImageFilter.MaxFilter(5)), "#e02020")
+    stroke = new_poster().write("Grand opening", face="Roboto-Bold", distort=widened)
+    outlined.cover(stroke, "#e02020")
     ImageDraw.Draw(ruled.image).rectangle((42, 115, ink.getbbox()[2], 117), "#202060")
     for poster in (graded, ruled, shaded, outlined):
         style = {
@@ -133,7 +145,8 @@ def test_a_gradient_an_underline_and_a_shadow_are_kept(new_poster):
     assert (len(found[0].gradient), found[0].gradient_down) == (5, False)
     assert found[1].rules[0] == pytest.approx((5 / 48, 8 / 48), abs=0.02)
     assert found[2].effect.offset * 48 == pytest.approx(4 + 3j, abs=1)
-    assert found[3].effect.width * 48 == pytest.approx(2.2, abs=0.6)
+    assert found[3].effect.width * 48 == pytest.approx(7 / 3, abs=0.5)
+    assert math.dist(ImageColor.getrgb(found[3].effect.color), (224, 32, 32)) < 12
 
 
 def test_a_frame_beside_the_letters_is_neither_read_nor_erased(poster):

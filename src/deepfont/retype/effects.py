@@ -33,22 +33,26 @@ def measure_effect(fit: Fit) -> Effect | None:
     outside = free & ~grown(strip.coverage > FAINT, REACH * EM)
     if not (outside.any() and (seen := around & free).any()):
         return None
-    ground = spread(strip.pixels, outside)
+    ground, em = spread(strip.pixels, outside), fit.lettering.size
     change = strip.pixels - ground
     way, under = change[seen].mean(axis=0), ground[seen].mean(axis=0)
     way /= np.linalg.norm(way) + 1e-6
     room = np.where(way > 0, 255 - under, under).clip(8)  # No color lies further that way.
     farthest = float((room / (abs(way) + 0.05)).min()) * 1.1
-    effect = _best_shape(strip.ink, fit.lettering.size, change @ way * seen, seen, farthest)
-    layer = draw_effect(strip.ink, effect, fit.lettering.size)[seen]
+    effect = _best_shape(strip.ink, em, change @ way * seen, seen, farthest)
+    layer = draw_effect(strip.ink, effect, em)[seen]
     step = layer @ change[seen] / (layer @ layer + 1e-6)
     # A photo differs from its smoothed self everywhere, and no effect can explain that.
     noise = 2 * np.square(change[outside]).mean()
     before, after = (np.square(change[seen] - layer[:, None] * own).mean() for own in (0, step))
     if after - noise > (1 - LEAST_EXPLAINED) * (before - noise):
         return None
+    if effect.width:  # A thin outline has its true color only close to the letters.
+        solid = grown(strip.ink > 0.5, max(effect.width * em - 0.5, 1)) & (strip.coverage < FAINT)
+        color = np.median(strip.pixels[solid], axis=0) if solid.any() else under + step
+        return effect._replace(color=hex_color(color))
     # A shadow is taken to be as sheer as any color allows.
-    opacity = 1.0 if effect.width else float(np.clip((abs(step) / room).max(), 0.05, 1))
+    opacity = float(np.clip((abs(step) / room).max(), 0.05, 1))
     return effect._replace(color=hex_color(under + step / opacity), opacity=round(opacity, 2))
 
 

@@ -28,6 +28,7 @@ FAKED_BOLD = 1.12  # With this many times the ink of the nearest weight, the bol
 CLOSE_FIT = 0.02  # With a smaller error, the letters were neither stretched nor skewed.
 # Letters are placed one by one only if even spacing overlaps by less than this, and if that helps.
 EVEN_ENOUGH, KERNS_GAIN = 0.88, 0.04
+HOPELESS = 0.4  # With a larger error, no other reading will make the face fit.
 STRAY_INK = 0.25  # A spot where the coverage is this far off may be a misread letter.
 STRAY_GAP = 0.1  # A gap that is this many ems off may be a misread space.
 OVERHANG = 0.15  # The picture's letters may reach this many ems past the fitted ones.
@@ -76,6 +77,15 @@ class Fit:
             whole + 0.3 * whole.mean(), window, "full"
         ).clip(0.5 * whole.mean() * len(window))
         return float(wrong.sum() / whole.sum()), float(local.max())
+
+    def stray(self, start: int, end: int) -> float:
+        """Return the squared error between the glyphs on either side of a span of the text."""
+        own = self.lettering
+        boxes = list(zip(own.layout.clusters, own.layout.boxes, strict=True))
+        left = max((own.point(box[0], 0).real for at, box in boxes if at < start), default=0)
+        right = min((own.point(box[2], 0).real for at, box in boxes if at >= end), default=1e6)
+        columns = slice(max(int(left), 0), max(int(right), 0))
+        return _energy(self.strip.soft_ink[:, columns] - self.drawn[:, columns])
 
     @property
     def heaviness(self) -> float:
@@ -229,7 +239,7 @@ def _stepped(fit: Fit, distort: bool) -> Lettering:
     shared = [
         -(across * within + down * y) / own.size,
         -down,
-        down * (x - middle) / own.size,
+        (down * (x - middle) - across * y) / own.size,
         -across * within / own.size * distort,
         across * y / own.size * distort,
         np.hypot(across, down),
@@ -256,6 +266,8 @@ def _respelled(fit: Fit) -> Fit:
     """Correct the text, for as long as there is ink or a gap that it does not explain."""
     for _ in range(3):
         own, stray = fit.lettering, np.abs(fit.strip.soft_ink - fit.drawn).max()
+        if fit.error > HOPELESS:
+            break
         if stray < STRAY_INK and max(map(abs, (own.word_spacing, *own.kerns))) < STRAY_GAP:
             break
         # A dropped letter makes the mean spacing too wide, so the usual gap is taken instead.
@@ -265,7 +277,7 @@ def _respelled(fit: Fit) -> Fit:
             own, letter_spacing=own.letter_spacing + (np.median(usual) if len(usual) else 0)
         )
         own = replace(own, word_spacing=0)
-        text = Templates(fit.strip, own).corrected()
+        text = Templates(fit.strip, own).corrected(fit.stray)
         if text == own.text:
             break
         other = _fitted(fit.strip, replace(own, text=text, kerns=()))

@@ -120,9 +120,7 @@ class Lettering:
         if not self.text:
             return self.point(-SPACE, 0)  # A space goes with words that are deleted.
         glyph, x, _ = self.layout.glyphs[-1]
-        return self.point(
-            x + self.typeface.font.get_glyph_h_advance(glyph) / self.typeface.units, 0
-        )
+        return self.point(x + self.advance(glyph), 0)
 
     @property
     def css(self) -> str:
@@ -131,6 +129,10 @@ class Lettering:
         rules = [f"font-size: {round(self.size, 1):g}px;", f"color: {self.color};"]
         rules += [f"{name}: {ems:.3f}em;" for name, ems in spacings.items() if round(ems, 3)]
         return "\n".join(rules)
+
+    def advance(self, glyph: int) -> float:
+        """Return a glyph's width, with its side bearings."""
+        return float(self.typeface.font.get_glyph_h_advance(glyph) / self.typeface.units)
 
     def point(self, x: float, y: float) -> complex:
         """Return the place in the picture of a point of the layout."""

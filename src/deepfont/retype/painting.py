@@ -19,7 +19,6 @@ STOPS = 5  # A gradient is measured at this many places.
 EVEN_FILL = 9  # Colors that are typically nearer than this in RGB are one color.
 OTHER_COLOR, MOST_OTHER = 70, 0.06  # At most this share of the fill may be this far off in RGB.
 REACH = 0.1  # The picture's letters may stand this many ems outside the fitted ones.
-LOOKALIKE = 0.035  # With a larger error, the picture's letters may reach further than that.
 HALO = 0.02  # This many ems around the letters are erased too, for blur and for JPEG's ripples.
 FINEST = 64  # The ground behind larger letters is filled in at this many pixels to the em.
 
@@ -63,14 +62,19 @@ def colored(fit: Fit, lettering: Lettering, color: str) -> Lettering | None:
     return lettering if np.mean(errors > OTHER_COLOR) <= MOST_OTHER else None
 
 
-def old_letters(fit: Fit, effect: Effect | None, shape: tuple[int, ...]) -> Patch:
-    """Find the picture's ink that a fit stands for. Ink that it does not come near is spared."""
+def old_letters(
+    fit: Fit, effect: Effect | None, shape: tuple[int, ...], *, is_rough: bool
+) -> Patch:
+    """Find the picture's ink that a fit stands for. Ink that it does not come near is spared.
+
+    After a rough fit, a letter that is mostly near the fitted ones is taken whole.
+    """
     strip, em = fit.strip, fit.em
     near = grown(fit.drawn > FAINT, REACH * EM)
     count, labels = cv2.connectedComponents((strip.ink > FAINT).view(np.uint8))
     is_letter = 2 * np.bincount(labels[near], minlength=count) > np.bincount(labels.ravel())
     is_letter[0] = False
-    is_letter &= fit.error > LOOKALIKE  # The right face needs no guesses about its letters.
+    is_letter &= is_rough
     letters = (grown(is_letter[labels], 2) | near) * strip.ink
     # Hairlines are faint in the strip, but the fitted letters have them too.
     letters = np.maximum(letters, np.minimum(fit.drawn, 3 * strip.coverage))

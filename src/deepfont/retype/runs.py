@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 from PIL import ImageColor
@@ -29,6 +30,7 @@ SMALLEST_STAND_IN = 13  # In smaller text, a misread letter fits as well as the 
 FAINT_EFFECT, CLEAR_EFFECT = 8, 24  # See `strength`.
 WIDEST_GAP = 1.2  # Runs that are more ems apart than this are not one line.
 SAME_COLOR = 30  # Two runs' colors are this near in RGB.
+MOST_FAMILIES = 3  # No more are tried for one run.
 SAME_FACE = 0.02  # A face that fits with a smaller error has nearly the picture's own letters.
 
 
@@ -156,7 +158,8 @@ def fit_run(
             if (run := _judged(fit, line, model.note, pixels.shape)).live:
                 return run
     tried = []
-    for run in _attempts(strip, line, candidates, files, pixels.shape, proofread=not text):
+    attempts = _attempts(strip, line, candidates, files, pixels.shape, proofread=not text)
+    for run in islice(attempts, MOST_FAMILIES):
         if run.live:
             return run
         tried.append(run)
@@ -246,5 +249,5 @@ def _judged(fit: Fit, line: Line, stands_in: str, shape: tuple[int, ...]) -> Run
     effect = measure_effect(fit) if around > FAINT_EFFECT and not lettering.embolden else None
     if around > CLEAR_EFFECT and not effect:
         return Run(line, plain, overlap, "it has an effect that is no plain outline or shadow")
-    patch = old_letters(fit, effect, shape)
+    patch = old_letters(fit, effect, shape, is_rough=bool(stands_in) or fit.error > 2 * SAME_FACE)
     return Run(line, replace(painted, effect=effect), overlap, note=stands_in, patch=patch)

@@ -4,16 +4,17 @@ import bisect
 import math
 import re
 import string
+from collections.abc import Callable
 from dataclasses import replace
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
-from deepfont.fonts.alphabets import CYRILLIC, GREEK, script_of
+from deepfont.fonts.alphabets import CYRILLIC, GREEK, base_letter, script_of
 from deepfont.fonts.rendering.raster import Placement, rasterize
 from deepfont.fonts.rendering.shaping import Layout
 from deepfont.io.pixels import Floats
@@ -35,7 +36,14 @@ LEAST_SHARE = 0.7  # A new letter must explain this share of the ink in its box.
 # explain this many times the ink that is left unexplained for each letter.
 OTHER_FORM, OTHER_LETTER = 0.3, 2.5
 ODD_LETTER = 4  # It takes this many more for each oddity that it adds.
-ODDITY = re.compile(r"(?=[a-z][A-Z]|[A-Z]{2}[a-z]|[^\W\d]\d|\d[^\W\d]|[^\W\d][$£€|\[\]°•])")
+ODDITY = re.compile(
+    r"""(?= [a-z][A-Z] | [A-Z]{2}[a-z]           # The case changes within a word.
+          | [^\W\d]\d | \d[^\W\d]               # A letter stands next to a digit,
+          | [^\W\d][$£€|\[\]°•]                 # or before a symbol.
+          | \bI[aeiu] | \bl[bcdfgkmnprstv]      # A word starts with the wrong one of I and l.
+    )""",
+    re.VERBOSE,
+)
 LOOKALIKES = str.maketrans("0ol", "OOI")  # These differ no more than case or an accent does.
 REACH = EM  # A glyph's origin may be this many pixels outside the strip.
 
@@ -88,29 +96,34 @@ class Templates:
             xs.append(int((earlier - cost * np.maximum(3 * off, -off))[allowed].argmax()))
         return Alignment(float(scores[-1].max()), np.array(xs[::-1], float) - REACH)
 
-    def corrected(self) -> str:
-        """Return the lettering's text, with those corrections that explain clearly more ink."""
+    def corrected(self, stray: Callable[[int, int], float]) -> str:
+        """Return the lettering's text, with those corrections that explain clearly more ink.
+
+        `stray` gives the squared error around a span of the text, which is the most to be gained.
+        """
         lettering = self._lettering
         old, new = lettering.text, self._read()
-        pieces = [(old[a:b], new[c:d]) for a, b, c, d in _differences(old, new)]
+        spans = _differences(old, new)
+        pieces = [(old[a:b], new[c:d]) for a, b, c, d in spans]
 
         def spelled(choices: list[bool]) -> str:
             return tidied("".join(p[choice] for p, choice in zip(pieces, choices, strict=True)))
 
-        def score(choices: list[bool]) -> float:
-            text = spelled(choices)
+        @cache
+        def score(text: str) -> float:
             return self.align(replace(lettering, text=text, kerns=())).score if text else -math.inf
 
         choices = [False] * len(pieces)
-        best = score(choices)
-        most = max(best, score([True] * len(pieces)))
+        best = score(old)
+        most = max(best, score(tidied(new)))
         unexplained = max(float(np.square(self._strip.soft_ink).sum()) - most, 0) / len(old)
         for number in [n for n, (was, read) in enumerate(pieces) if was != read] * 2:
             trial = [choice or n == number for n, choice in enumerate(choices)]
             before, after = (len(ODDITY.findall(spelled(own))) for own in (choices, trial))
             doubt = _doubt(*pieces[number]) + ODD_LETTER * max(after - before, 0)
             needed = LEAST_GAIN * lettering.size**2 + doubt * unexplained
-            if trial != choices and (tried := score(trial)) > best + needed:
+            is_possible = not doubt or stray(*spans[number][:2]) > needed
+            if is_possible and (tried := score(spelled(trial))) > best + needed:
                 choices, best = trial, tried
         return spelled(choices)
 
@@ -118,14 +131,15 @@ class Templates:
         """Choose, without regard to the text, the characters that together explain the most ink."""
         lettering = self._lettering
         typeface, found = lettering.typeface, []
-        wanted = (
-            LETTERS.get(script_of(lettering.text), "") + MARKS + lettering.text.replace(" ", "")
-        )
+        # An accent is sought only on the letters that were read.
+        read, letters = plainest(lettering.text), LETTERS.get(script_of(lettering.text), "")
+        wanted = "".join(c for c in letters if base_letter(c) == c or plainest(c) in read)
+        wanted += MARKS + lettering.text.replace(" ", "")
         slack = np.clip(lettering.letter_spacing, -TIGHTEST, 0) - TIGHTEST * 0.7
         for rank, character in enumerate(typeface.drawable("".join(dict.fromkeys(wanted)))):
             layout = typeface.shape(character)
             gain = self._gain(layout, 0)
-            advance = typeface.font.get_glyph_h_advance(layout.glyphs[0][0]) / typeface.units
+            advance = lettering.advance(layout.glyphs[0][0])
             # Of glyphs that look the same, the one that was read wins, and then the plainer one.
             least = (
                 LEAST_GAIN
@@ -153,8 +167,9 @@ class Templates:
         if len(letters) < 2:
             return "".join(character for _, character, _ in letters)
         xs, characters, advances = zip(*letters, strict=True)
+        space = self._lettering.advance(self._lettering.typeface.font.get_nominal_glyph(32) or 0)
         gaps = np.diff(xs) / self._em - advances[:-1]
-        is_wide = gaps > np.quantile(gaps, 0.4) + 0.12
+        is_wide = gaps > np.quantile(gaps, 0.4) + min(space / 2, 0.12)
         return characters[0] + "".join(
             " " * w + c for w, c in zip(is_wide.tolist(), characters[1:], strict=True)
         )
