@@ -137,7 +137,7 @@ def _margins(descriptions: list[Description], model: Model) -> NDArray[np.float6
             shared[pairs] += counts
     styles = np.stack([description.styles for description in descriptions])
     cosines = np.einsum("acd,bed->abce", styles, styles).max((2, 3))
-    latin = styles.any((1, 2))
+    latin = np.array([description.styles.any() for description in descriptions])
     by_style = np.where(latin[:, None] & latin, cosines - LIKE_STYLES, np.nan)
     margins = np.where(shared >= FEWEST_SHARED, sums + SLACK, by_style)
     np.fill_diagonal(margins, 1)

@@ -166,7 +166,7 @@ def _in_odd_case(words: list[SeenWord], letters: Floats) -> NDArray[np.bool_]:
     capitals = np.array([word.text.isupper() for word in words])
     fewer, more = sorted([latin & capitals, latin & ~capitals], key=lambda c: letters[c].sum())
     if letters[fewer].sum() < FEWEST_OTHERS:
-        return np.zeros_like(fewer)
+        return np.zeros(len(words), bool)
     one, other = (unit(np.sum([w.style for w in compress(words, c)], 0)) for c in (fewer, more))
     return np.asarray(fewer & (one @ other < LIKE_STYLES))
 

@@ -18,7 +18,7 @@ from deepfont.cores import process_pool
 from deepfont.errors import DataError, FontError
 from deepfont.fonts.faces import FaceFile
 from deepfont.fonts.rendering.shaping import Typeface
-from deepfont.io.files import write_bytes
+from deepfont.io.files import write_bytes, writing
 from deepfont.paper.synth import annotations
 from deepfont.paper.synth.images import Painter, Sample
 from deepfont.paper.synth.recipe import Boxes, NameFormat, Recipe
@@ -127,7 +127,7 @@ def _write_images(recipe: Recipe, task: _Task) -> list[dict[str, Any]] | FontErr
 
 
 def _append(path: Path, lines: Iterable[str]) -> None:
-    with path.open("a", encoding="utf-8") as file:
+    with writing(path), path.open("a", encoding="utf-8") as file:
         file.write("".join(f"{line}\n" for line in lines))
 
 
