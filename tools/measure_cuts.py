@@ -15,8 +15,9 @@ import uharfbuzz as hb
 from deepfont.fonts.faces import FaceFile
 from deepfont.fonts.opening import open_font, read_font
 from deepfont.io.files import write_bytes
+from deepfont.retype.font_files import cut_of
 from deepfont.training.face_lists import read_face_list
-from deepfont.web.css import CUTS_TABLE, Proportions, cut_of
+from deepfont.web.css import CUTS_TABLE, Proportions
 
 
 def rows(files: Iterable[FaceFile], cache: Path | None = None) -> Iterator[tuple[str, ...]]:

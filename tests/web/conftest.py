@@ -10,6 +10,7 @@ import os
 import shutil
 import socket
 import threading
+from contextlib import ExitStack
 from dataclasses import replace
 
 import httpx
@@ -19,10 +20,12 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from deepfont.results import Font, Line, Match, Result
+from deepfont.retype import font_files
 from deepfont.web.app import create_app
 from deepfont.web.library import Library
 
 expect.set_options(timeout=20_000)
+ELSEWHERE = "fonts.test"  # The browser takes this for another computer, and finds it on loopback.
 
 
 @pytest.fixture(scope="session")
@@ -30,17 +33,19 @@ def start():
     """Start a real server on loopback, and return its address."""
     servers = []
 
-    def start(library):
+    def start(library, token=None):
         listener = socket.create_server(("127.0.0.1", 0))
-        server = uvicorn.Server(uvicorn.Config(create_app(library), log_level="error", ws="none"))
+        app = create_app(library, token)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none"))
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
         servers.append((server, thread))
         return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     yield start
-    for server, thread in servers:
+    for server, _ in servers:
         server.should_exit = True
+    for _, thread in servers:
         thread.join(5)
 
 
@@ -55,16 +60,24 @@ def server(start, library):
 
 
 @pytest.fixture
-def url(server, library, registry):
-    """The server, with no fonts added or downloaded."""
-    library.forget_added()
+def url(server, library, registry, monkeypatch, tmp_path):
+    """The server, with no fonts added or downloaded. Those in `tmp_path`/system are installed."""
+    monkeypatch.setattr(font_files, "system_folders", lambda: [tmp_path / "system"])
+    library.remove()
     return server
 
 
 @pytest.fixture
-def client(url):
-    with httpx.Client(base_url=url, trust_env=False, timeout=30) as client:
-        yield client
+def client(url, connect):
+    return connect(url)
+
+
+@pytest.fixture
+def connect():
+    """Make a client. It speaks plain HTTP, so it is spared the loading of certificates."""
+    with ExitStack() as stack:
+        options = {"trust_env": False, "timeout": 30, "verify": False}
+        yield lambda address: stack.enter_context(httpx.Client(base_url=address, **options))
 
 
 @pytest.fixture
@@ -76,7 +89,9 @@ def publish(registry, web_font):
             f"package/files/{package}-{name}-normal.woff2": web_font(*font)
             for name, font in files.items()
         }
-        registry.publish(package, {"package/LICENSE": b"OFL", **fonts})
+        registry.publish(
+            package, {"package/LICENSE": b"OFL", "package/unicode.json": b"{}"} | fonts
+        )
 
     return publish
 
@@ -93,22 +108,37 @@ def browser():
                 "--disable-background-networking",
                 "--disable-component-update",
                 "--no-proxy-server",
+                "--disable-gpu",
+                f"--host-resolver-rules=MAP {ELSEWHERE} 127.0.0.1",
             ],
         )
 
 
+@pytest.fixture(scope="session")
+def tab(browser, server):
+    """One tab for all tests, since a new one costs more than most of them do."""
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    tab, own = context.new_page(), ("blob:", "data:", server, f"http://{ELSEWHERE}:")
+    tab.problems, tab.requests = [], []
+    tab.on("pageerror", lambda error: tab.problems.append(error))
+    tab.on("request", lambda sent: tab.requests.append(sent.url))
+    tab.on("request", lambda sent: sent.url.startswith(own) or tab.problems.append(sent.url))
+    return tab
+
+
 @pytest.fixture
-def page(browser, url):
-    """The page. A script error, or a request to anywhere else, fails the test."""
-    problems = []
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: problems.append(error))
-        own = url, "blob:", "data:"
-        page.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))
-        page.goto(url)
-        yield page
-    assert problems == []
+def page(tab, url):
+    """The page, as on a first visit. A script error, or a request elsewhere, fails the test."""
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.problems.clear()
+    tab.requests.clear()
+    tab.goto(url)
+    yield tab
+    # No download may outlast the test's stand-in for the registry.
+    tab.evaluate("localStorage.clear(); dispatchEvent(new Event('storage'))")
+    tab.unroute_all(behavior="ignoreErrors")
+    expect(tab.locator(".preview progress")).to_have_count(0)
+    assert tab.problems == []
 
 
 class User:
@@ -124,7 +154,7 @@ class User:
     def names(self, font):
         expect(self.page.locator("#verdict strong")).to_have_text(font)
 
-    def retype(self, text):
+    def sample(self, text):
         self.page.click("#sample")
         self.page.keyboard.press("ControlOrMeta+A")
         self.page.keyboard.press("Delete")
@@ -169,10 +199,13 @@ class User:
         shown = self.page.locator("#picture").bounding_box()
         return shown["x"] + x * shown["width"] / width, shown["y"] + y * shown["width"] / width
 
-    def stage(self, *fonts, size=(900, 600)):
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def stage(self, *fonts, size=(900, 600), ground="white"):
         """Open a blank picture, in which the server is made to find these fonts."""
         self.answer(*fonts, size=size)
-        self.upload(Image.new("1", size, 1))
+        self.upload(Image.new("P", size, ground))
         expect(self.page.locator("#verdict")).to_be_visible()
 
     def answer(self, *fonts, size=(900, 600)):

@@ -1,8 +1,6 @@
 import io
 import json
 import socket
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -99,6 +97,31 @@ def test_a_full_queue_answers_503_while_health_still_answers(client, library, pn
     assert (health.json()["status"], first.result().status_code) == ("ok", 200)
 
 
+def test_a_small_picture_is_answered_while_large_ones_take_all_their_threads(
+    client, library, png, monkeypatch
+):
+    Image.new("1", (2000, 1000), 1).save(large := io.BytesIO(), "PNG")
+    working, finish = threading.Semaphore(0), threading.Event()
+    identify = library.identifier.identify
+
+    def slow(data, **options):
+        if data != png:
+            working.release()
+            finish.wait(20)
+        return identify(png, box=(0, 25, 900, 92))
+
+    monkeypatch.setattr(library.identifier, "identify", slow)
+    with ThreadPoolExecutor(6) as pool:
+        files = {"image": large.getvalue()}
+        dense = [pool.submit(client.post, "/v1/identify", files=files) for _ in range(6)]
+        assert all(working.acquire(timeout=20) for _ in range(4))
+        assert client.post("/v1/identify", files={"image": png}).json()["fonts"]
+        assert not any(upload.done() for upload in dense)
+        assert not working.acquire(blocking=False)  # The last two wait, which bounds the memory.
+        finish.set()
+    assert [upload.result().status_code for upload in dense] == [200] * 6
+
+
 def test_an_upload_that_stalls_gives_up_its_place(url, monkeypatch):
     monkeypatch.setattr(guard, "LONGEST_SILENCE", 0.05)
     with socket.create_connection(("127.0.0.1", httpx.URL(url).port), timeout=10) as connection:
@@ -166,15 +189,3 @@ def test_a_font_with_zeros_for_a_table_is_refused(client, fonts, tag, kept):
     data[start:end] = bytes(end - start)
     answer = client.post("/v1/fonts", files={"font": ("a.ttf", bytes(data))})
     assert answer.json()["error"] == f"a.ttf: the file is damaged: zeros replace its '{tag}' table"
-
-
-def test_the_command_prints_its_address_and_refuses_a_taken_port(run):
-    command = sys.executable, "-m", "deepfont", "serve", "--port", "0"
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            address = httpx.URL(process.stdout.readline().split()[-1])
-            assert address.host == "127.0.0.1"
-            assert "<title>deepfont" in httpx.get(address, trust_env=False, timeout=30).text
-            assert "is taken" in run("serve", "--port", address.port).stderr
-        finally:
-            process.terminate()

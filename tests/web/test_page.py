@@ -9,6 +9,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 from playwright.sync_api import expect
 
+from deepfont.web.guard import STATIC
+
 
 def test_upload_then_select_lines_by_mouse_and_by_keyboard(page, user, article):
     user.upload(article[0])
@@ -27,6 +29,10 @@ def test_a_dragged_box_is_read_alone(page, user, article):
     user.drag(user.on_screen(10, 20), user.on_screen(700, 92))
     expect(page.locator("#status")).to_have_text("1 font in your box")
     user.names("Roboto Black")
+    page.click("#sample")
+    page.keyboard.press("Escape")
+    expect(page.locator("#whole")).to_be_visible()
+    page.focus("#mat")
     page.keyboard.press("Escape")
     expect(page.locator("#status")).to_have_text("4 fonts found")
 
@@ -43,13 +49,42 @@ def test_an_own_font_is_matched_and_previewed_and_its_name_stays_text(page, user
     )
     best = page.locator(".match").first
     expect(best.locator(".family")).to_have_text(family)
-    user.retype("Handgloves")
+    user.sample("Handgloves")
     expect(best.locator(".sample")).to_have_text("Handgloves")
     best.get_by_text("Copy CSS").click()
     expect(best).to_contain_text("Copied.")
-    assert r'"\3c img src=x> \22 Acme\22 "' in page.evaluate("navigator.clipboard.readText()")
+    assert r'"\3c img src=x> \22 Acme\22 "' in user.clipboard()
+    page.click("#own-text")
     page.click("#forget")
     expect(best.locator(".family")).not_to_have_text(family)
+
+
+def test_own_fonts_are_listed_removed_singly_and_gone_when_the_server_loses_them(
+    page, user, library, web_font
+):
+    files = [
+        {"name": f"{name}.woff2", "mimeType": "", "buffer": web_font(name)}
+        for name in ("Roboto-Bold", "Caladea-Regular")
+    ]
+    page.set_input_files("#font-files", files)
+    page.get_by_text("Also matching 2 faces").click()
+    page.get_by_label("Remove Roboto Bold").click()
+    expect(page.locator("#own li")).to_have_text(["Caladea Regular Remove"])
+    assert library.identifier.own_families == {"Caladea"}
+    library.remove()
+    user.upload(Image.new("1", (90, 60), 1))
+    expect(page.locator("#own")).to_be_hidden()
+
+
+def test_the_examples_are_read_rightly(identifier):
+    texts = {
+        "poster": "The eleventh annual Harbor Jazz Nights FRIDAY TO SUNDAY, FROM JULY 16 Twenty",
+        "article": "Field notes on typography Why every letter gives its maker away A typeface is",
+    }
+    for name, start in texts.items():
+        fonts = identifier.identify(STATIC / f"examples/{name}.png").fonts
+        runs = sorted((line.row, line.place, line.text) for font in fonts for line in font.lines)
+        assert " ".join(text for *_, text in runs).startswith(start)
 
 
 def test_an_example_with_its_why_and_similar_views_fits_a_phone(page, user):
@@ -62,7 +97,7 @@ def test_an_example_with_its_why_and_similar_views_fits_a_phone(page, user):
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
     assert page.locator("header").bounding_box()["height"] < 60
     best.get_by_text("Similar").click()
-    expect(best.locator(".drawer strong")).to_have_count(5)
+    expect(best.locator(".row")).to_have_count(5)
 
 
 def test_a_font_that_a_pdf_lacks_is_named_and_its_text_is_still_shown(page, url):
@@ -91,7 +126,10 @@ def test_bad_files_show_their_cause_and_an_empty_one_says_so(page, user, draw):
     expect(page.get_by_role("alert")).to_be_hidden()
 
 
-def test_an_image_can_be_pasted(page, user, draw):
+def test_an_image_can_be_pasted_and_text_is_explained(page, user, draw):
+    page.evaluate("navigator.clipboard.writeText('https://fonts.test/a.png')")
+    page.keyboard.press("ControlOrMeta+V")
+    expect(page.get_by_role("alert")).to_contain_text("That was a link or some text.")
     user.copy(image=draw("Roboto-Bold"))
     page.keyboard.press("ControlOrMeta+V")
     user.names("Roboto Bold")
@@ -140,19 +178,19 @@ def test_adding_fonts_shows_its_progress(page, fonts):
 def test_the_sample_takes_typed_pasted_and_dropped_text(page, user, draw):
     user.upload(draw())
     sample = page.locator("#sample")
-    user.retype("Handglovez")
+    user.sample("Handglovez")
     page.keyboard.press("Backspace")
     page.keyboard.type("s ")
     expect(sample).to_have_value("Handgloves ")
-    sent = []
-    page.on("request", lambda request: sent.append(request.url))
+    expect(page.locator("#verdict")).to_be_visible()
+    page.requests.clear()
     user.copy(text="and Zoë", image=draw("Roboto-Bold"))  # as a word processor copies
     page.keyboard.press("ControlOrMeta+V")
     expect(sample).to_have_value("Handgloves and Zoë")
-    user.retype("")
+    user.sample("")
     user.drop("#sample", items=[{"mimeType": "text/plain", "data": "Dropped"}])
     expect(sample).to_have_value("Dropped")
-    assert not any("/v1/identify" in address for address in sent)
+    assert not any("/v1/identify" in address for address in page.requests)
 
 
 def test_the_page_works_with_the_keyboard_alone(page, user, article, tmp_path):
@@ -172,6 +210,6 @@ def test_the_page_works_with_the_keyboard_alone(page, user, article, tmp_path):
     user.tab_to(".match:first-child .copy")
     page.keyboard.press("Enter")
     expect(page.locator(".match").first).to_contain_text("Copied.")
-    user.retype("")
+    user.sample("")
     page.keyboard.press("ControlOrMeta+V")
     expect(page.locator("#sample")).to_have_value(re.compile('^font-family: "Caladea";'))

@@ -3,6 +3,7 @@
 import io
 import math
 
+import httpx
 import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
@@ -62,6 +63,36 @@ def test_fingers_pinch_and_draw_a_box(page, user, found):
     page.click("#tool-box")
     touch([(60, 150)], [(100, 200)], [(200, 240)])
     expect(page.locator("#status")).to_have_text("1 font in your box")
+    session.detach()
+
+
+def box_sent(request):
+    return [int(edge) for edge in httpx.URL(request.value.url).params["box"].split(",")]
+
+
+def test_a_box_can_start_in_the_margin_or_be_drawn_by_the_keyboard(page, user, found):
+    user.stage(found("Roboto Bold"))
+    with page.expect_request("**/v1/identify?*box*") as request:
+        user.drag(user.on_screen(-8, -8), user.on_screen(450, 120))
+    assert box_sent(request) == pytest.approx([0, 0, 450, 120], abs=2)
+    for key in ("b", "ArrowDown", "Escape"):
+        page.keyboard.press(key)
+    expect(page.locator("#whole")).to_be_visible()
+    with page.expect_request("**/v1/identify?*box*") as request:
+        page.focus("#tool-box")
+        for key in ("Enter", "ArrowLeft", "ArrowDown", "Shift+ArrowRight", "Enter"):
+            page.keyboard.press(key)
+    step = 10 * 900 / width(page)
+    assert box_sent(request) == pytest.approx([0, step, 450 + step, 120 + step], abs=3)
+
+
+def test_an_outline_shows_on_a_ground_of_its_own_color(page, user, found):
+    other = found("Lora Regular", box=(50, 200, 400, 240), row=1)
+    user.stage(found("Roboto Bold"), other, ground="#1f6fd6")
+    x, y = user.on_screen(200, 200)
+    edge = page.screenshot(clip={"x": x, "y": y - 8, "width": 4, "height": 12})
+    darkest, lightest = Image.open(io.BytesIO(edge)).convert("L").getextrema()
+    assert lightest - darkest > 50
 
 
 def test_a_click_selects_the_tilted_or_curved_run_under_it(page, user, found):
@@ -115,6 +146,8 @@ def test_the_pager_counts_quick_clicks_jumps_and_passes_an_unreadable_page(page,
         page.click("#page")
         page.keyboard.type("99\n")
     expect(page.locator("#page")).to_have_value("6")
+    page.keyboard.type("2\n")
+    expect(page.locator("#page")).to_have_value("2")
 
 
 def test_back_and_forward_move_among_the_views(page, user, found):

@@ -1,8 +1,8 @@
 """The server's choice of files and CSS for a face."""
 
 import io
+import shutil
 
-import httpx
 import pytest
 from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._f_v_a_r import Axis
@@ -23,30 +23,36 @@ def saved(font):
     return file.getvalue()
 
 
-def test_an_indexed_font_is_previewed_in_all_its_scripts_until_it_moves(start, fonts, tmp_path):
+def test_an_indexed_font_is_previewed_in_all_its_scripts_until_it_moves(
+    start, connect, fonts, tmp_path
+):
     font = TTFont(fonts["Roboto-Bold"])
     for table in font["cmap"].tables:
         if table.isUnicode():
             table.cmap[ord("永")] = table.cmap[ord("A")]
     font.save(path := tmp_path / "mine.ttf")
     deepfont.index(path, tmp_path / "own")
-    address = start(Library(catalog=tmp_path / "own"))
-    with httpx.Client(base_url=address, trust_env=False) as client:
-        for query, letters in (("", "głЖλ"), ("&subset=cjk", "永")):
-            data = client.get(f"/v1/preview?face=Roboto Bold{query}").content
-            assert set(map(ord, letters)) <= set(TTFont(io.BytesIO(data)).getBestCmap())
-        path.write_text("something private")
-        assert client.get("/v1/preview?face=Roboto Bold").status_code == 204
-        moved = facts(client, "Roboto Bold")
-        assert ("mine.ttf has moved" in moved["note"], moved["download"]) == (True, None)
+    client = connect(start(Library(catalog=tmp_path / "own")))
+    for query, letters in (("", "głЖλ"), ("&subset=cjk", "永")):
+        data = client.get(f"/v1/preview?face=Roboto Bold{query}").content
+        assert set(map(ord, letters)) <= set(TTFont(io.BytesIO(data)).getBestCmap())
+    path.write_text("something private")
+    assert client.get("/v1/preview?face=Roboto Bold").status_code == 204
+    moved = facts(client, "Roboto Bold")
+    assert ("mine.ttf has moved" in moved["note"], moved["download"]) == (True, None)
 
 
-def test_a_face_learned_from_pictures_has_no_preview(start, draw, tmp_path):
+def test_an_installed_font_is_previewed_without_a_download(client, fonts, tmp_path):
+    (tmp_path / "system").mkdir()
+    shutil.copy(fonts["Caladea-Bold"], tmp_path / "system")
+    assert [facts(client, f"Caladea {style}")["exact"] for style in ("Bold", "Regular")] == [1, 0]
+
+
+def test_a_face_learned_from_pictures_has_no_preview(start, connect, draw, tmp_path):
     (tmp_path / "pictures/Acme").mkdir(parents=True)
     draw("cmtt10", "Grumpy wizards make a toxic brew").save(tmp_path / "pictures/Acme/a.png")
     (face,) = deepfont.index(output=tmp_path / "own", pictures=tmp_path / "pictures").faces
-    with httpx.Client(base_url=start(Library(catalog=tmp_path / "own")), trust_env=False) as client:
-        answer = facts(client, face.name)
+    answer = facts(connect(start(Library(catalog=tmp_path / "own"))), face.name)
     assert ("learned from pictures" in answer["note"], answer["download"]) == (True, None)
 
 
@@ -70,11 +76,30 @@ def test_a_preview_in_another_width_or_slope_says_so(client, library, publish):
     assert facts(client, "Lato Regular")["exact"]
 
 
-def test_a_damaged_download_is_offered_again(client, publish, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("lato-latin-400-normal.woff2", b"wOF2"), ("unicode.json", b'{"la'), ("unicode.json", b"[]")],
+)
+def test_a_damaged_download_does_not_block_its_family(client, publish, tmp_path, name, content):
     publish("lato", {"latin-400": ()})
     client.post("/v1/downloads", json={"family": "Lato"})
-    next(tmp_path.rglob("*.woff2")).write_bytes(b"wOF2")
-    assert facts(client, "Lato Regular")["download"] == "Lato"
+    (tmp_path / "got/lato" / name).write_bytes(content)
+    answer = facts(client, "Lato Regular")
+    assert answer["exact"] or answer["download"] == "Lato"
+    client.post("/v1/downloads", json={"family": "Lato"})
+    assert client.get("/v1/preview?face=Lato Regular").content.startswith(b"wOF2\0")
+
+
+def test_an_uploaded_subset_is_completed_by_the_download(client, publish, web_font):
+    client.post("/v1/fonts", files={"font": web_font("Roboto-Bold")})
+    assert facts(client, "Roboto Bold")["download"] == "Roboto"
+    publish("roboto", {"latin-700": ("Roboto-Bold",), "cyrillic-700": ("Roboto-Bold", "Жук")})
+    client.post("/v1/downloads", json={"family": "Roboto"})
+    answer = facts(client, "Roboto Bold")
+    assert [subset["name"] for subset in answer["subsets"]] == ["alphabets", "latin", "cyrillic"]
+    assert (answer["download"], answer["install"]) == (None, "Roboto")
+    cyrillic = client.get("/v1/preview?face=Roboto Bold&subset=cyrillic").content
+    assert ord("Ж") in TTFont(io.BytesIO(cyrillic)).getBestCmap()
 
 
 @pytest.mark.parametrize(

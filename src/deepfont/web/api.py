@@ -1,31 +1,41 @@
 """The routes that read pictures and look in the catalog."""
 
-import base64
+import io
 import json
 from dataclasses import replace
 from importlib.metadata import version
 from typing import Annotated
 
-from fastapi import Form, Query, Response, UploadFile
+import cv2
+import numpy as np
+from fastapi import Depends, Form, Query, Response, UploadFile
+from PIL import Image
 
 from deepfont.engine.explanation import explain as explain_line
-from deepfont.errors import DataError
+from deepfont.errors import BoxError, DataError
 from deepfont.fonts.faces import name_key
 from deepfont.io.documents import open_document
 from deepfont.io.frames import parse_box, search_region
 from deepfont.io.pages import Page
+from deepfont.io.pixels import Pixels, resize
 from deepfont.results import Result, Similar
 from deepfont.web import schemas
-from deepfont.web.pictures import only_within, png
-from deepfont.web.routing import Fonts, new_router, off_the_loop
+from deepfont.web.routing import (
+    BOX,
+    Fonts,
+    OpenOnly,
+    PageNumber,
+    Reading,
+    data_url,
+    new_router,
+    work_on,
+)
 
 LARGEST_PAGE, LARGEST_LINE = 25_000_000, 600_000  # The browser gets at most this many pixels.
 MOST_MATCHES = 50
+FARTHEST = 1_000_000  # No picture has a pixel this far from its corner.
 
-PageNumber = Annotated[int, Query(ge=1, description="Of a PDF or TIFF.")]
 Top = Annotated[int, Query(ge=1, le=MOST_MATCHES)]
-OpenOnly = Annotated[bool, Query(description="Leave out commercial fonts.")]
-BOX = "A region, as left,top,right,bottom in pixels."
 POLYGON = "A run's outline, as x,y,x,y and so on. What is outside it is left out."
 
 router = new_router()
@@ -33,40 +43,33 @@ router = new_router()
 
 @router.post("/identify", response_model=Result)
 async def identify(
-    fonts: Fonts,
-    image: UploadFile,
-    top: Top = 5,
-    page: PageNumber = 1,
-    box: Annotated[str | None, Query(description=BOX)] = None,
-    open_only: OpenOnly = False,
+    fonts: Fonts, image: UploadFile, reading: Annotated[Reading, Depends()], top: Top = 5
 ) -> Response:
     """Name the fonts in an image, or in one page of a document."""
-    region = None if box is None else parse_box(box)
 
-    def work() -> str:
-        identifier = fonts.identifier_for(open_only=open_only)
-        result = identifier.identify(image.file.read(), top=top, page=page, box=region)
+    def work(data: bytes) -> str:
+        result = reading.identify(fonts, data, top)
         return json.dumps(replace(result, path=image.filename).to_dict())
 
-    return Response(await off_the_loop(work), media_type="application/json")
+    return Response(await work_on(image, work), media_type="application/json")
 
 
 @router.post("/page", response_class=Response, responses={200: {"content": {"image/png": {}}}})
 async def view_page(image: UploadFile, page: PageNumber = 1) -> Response:
     """Return a page upright and whole, in a format that any browser shows."""
-    data = await off_the_loop(lambda: png(_page(image, page).whole, LARGEST_PAGE))
-    return Response(data, media_type="image/png")
+    shown = await work_on(image, lambda data: _png(_page(data, page).whole, LARGEST_PAGE))
+    return Response(shown, media_type="image/png")
 
 
 @router.post("/pages")
 async def count_pages(image: UploadFile) -> schemas.Pages:
     """Count a file's pages without reading any."""
 
-    def work() -> schemas.Pages:
-        with open_document(image.file.read()) as document:
+    def work(data: bytes) -> schemas.Pages:
+        with open_document(data) as document:
             return schemas.Pages(document.pages)
 
-    return await off_the_loop(work)
+    return await work_on(image, work)
 
 
 @router.post("/explain")
@@ -81,23 +84,23 @@ async def explain(
     """Compare each letter of the line in a box with some faces' own."""
     region, matcher = parse_box(box), fonts.identifier.matcher
 
-    def work() -> schemas.Explanation:
+    def work(data: bytes) -> schemas.Explanation:
         numbers: dict[str, list[int]] = {}
         for number, known in enumerate(matcher.faces):
             numbers.setdefault(known.name, []).append(number)
         if unknown := [name for name in face if name not in numbers]:
             raise DataError(f"the catalog has no face {unknown[0]!r}")
-        pixels = _page(image, page).pixels
-        pixels = only_within(pixels, polygon) if polygon else pixels
+        pixels = _page(data, page).pixels
+        pixels = _only_within(pixels, polygon) if polygon else pixels
         found = explain_line(
             matcher, pixels, search_region(region, pixels.shape), [numbers[n] for n in face]
         )
         if not found:
             raise DataError("there is no text in the box")
-        url = "data:image/png;base64," + base64.b64encode(png(found[0], LARGEST_LINE)).decode()
+        url = data_url(_png(found[0], LARGEST_LINE))
         return schemas.Explanation(url, [schemas.ExplainedLetter(*letter) for letter in found[1]])
 
-    return await off_the_loop(work)
+    return await work_on(image, work)
 
 
 @router.get("/similar")
@@ -135,6 +138,30 @@ async def health(fonts: Fonts) -> schemas.Health:
     return schemas.Health("ok", version("deepfont"), len(fonts.identifier.faces))
 
 
-def _page(image: UploadFile, page: int) -> Page:
-    with open_document(image.file.read()) as document:
+def _page(data: bytes, page: int) -> Page:
+    with open_document(data) as document:
         return document.page(page)
+
+
+def _png(pixels: Pixels, most: int) -> bytes:
+    """Encode a picture, made smaller if it has more than `most` pixels."""
+    if (scale := (most / (len(pixels) * pixels.shape[1])) ** 0.5) < 1:
+        pixels = resize(pixels, max(1, round(len(pixels) * scale)))
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def _only_within(pixels: Pixels, polygon: str) -> Pixels:
+    """Paint over all that is outside a polygon, "x,y,x,y,...", in the usual color of its edge."""
+    try:
+        numbers = [min(max(int(number), -FARTHEST), FARTHEST) for number in polygon.split(",")]
+        points = np.array(numbers, np.int32).reshape(-1, 2)
+    except ValueError as error:
+        raise BoxError("a polygon is x,y,x,y and so on, in whole pixels") from error
+    inside = cv2.fillPoly(np.zeros(pixels.shape[:2], np.uint8), [points], (1,))
+    grown = cv2.dilate(inside, np.ones((5, 5), np.uint8))
+    if not (edge := pixels[grown > inside]).size:
+        return pixels
+    painted = np.full_like(pixels, np.median(edge, axis=0))
+    painted[grown > 0] = pixels[grown > 0]
+    return painted

@@ -11,11 +11,10 @@ import uharfbuzz as hb
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.families import BUILT_IN
 from deepfont.fonts.names import read_name
-from deepfont.fonts.pdf_names import STYLE_WORD
 from deepfont.fonts.styles import WIDTH_NAMES
 from deepfont.io.files import DATA
+from deepfont.retype.font_files import cut_of
 
-PLAIN_WORDS = re.compile(rf"\b({STYLE_WORD}|roman|[1-9][05]0)\b", re.IGNORECASE)
 WIDTH_WORDS = re.compile(r"(ultra|extra|semi)?(condensed|expanded)")
 OTHER_WIDTH_WORDS = {
     "narrow": "condensed",
@@ -45,11 +44,6 @@ def known_proportions() -> dict[tuple[str, str], Proportions]:
         (family, style): Proportions(float(width), float(size) if size else None)
         for family, style, width, size in rows
     }
-
-
-def cut_of(face: Face) -> str:
-    """Return what a face's style says besides weight and slope, such as "Condensed" or "6pt"."""
-    return " ".join(PLAIN_WORDS.sub("", face.style or "").split())
 
 
 def css_from_font(face: Face, font: hb.Font) -> str:

@@ -1,16 +1,20 @@
-"""What is refused before it reaches the API: other sites, large uploads, and too many at once."""
+"""What is refused before it reaches the API: strangers, other sites and too much at once."""
 
 import asyncio
+import hmac
+from ipaddress import ip_address
+from pathlib import Path
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LARGEST_UPLOAD = 64_000_000  # bytes
-LONGEST_QUEUE = 64  # uploads that are arriving, waiting or being worked on
-LONGEST_SILENCE = 30  # seconds within an upload
-OWN_HOSTS = "127.0.0.1", "localhost"
+STATIC = Path(__file__).parent / "static"
+LARGEST_UPLOAD = 64_000_000  # In bytes.
+LONGEST_QUEUE = 64  # This counts the uploads that are arriving, waiting or being worked on.
+LONGEST_SILENCE = 30  # In seconds, within an upload.
 TOO_LARGE = f"the upload is too large: the limit is {LARGEST_UPLOAD // 10**6} MB"
 HEADERS = {
     "content-security-policy": (
@@ -18,8 +22,12 @@ HEADERS = {
     ),
     "x-content-type-options": "nosniff",
     "referrer-policy": "no-referrer",
-    "cache-control": "no-cache",
+    "cache-control": "private, no-cache",
 }
+COOKIE = "deepfont"
+SIGNED_IN_FOR = 30 * 24 * 3600  # In seconds.
+SIGN_IN_FILES = "/static/sign-in.js", "/static/style.css", "/static/icon.svg"
+NO_TOKEN = "this server needs its token; sign in on its page, or send Authorization: Bearer TOKEN"
 
 
 def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> JSONResponse:
@@ -27,11 +35,21 @@ def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> J
     return JSONResponse({"error": cause.encode(errors="replace").decode()}, status, headers)
 
 
+def is_loopback(host: str) -> bool:
+    """Tell whether a name or an address can only mean this computer."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
 class Guard:
     """ASGI middleware. It runs on the event loop alone, so its count needs no lock."""
 
-    def __init__(self, app: ASGIApp) -> None:
-        self._app, self._uploads = app, 0
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token, self._uploads = app, token, 0
+        # A browser keeps this in place of the token, and it stops working when the token changes.
+        self._cookie = hmac.digest((token or "").encode(), b"session", "sha256").hex()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -42,8 +60,8 @@ class Guard:
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
 
-        upload = scope["method"] == "POST"
-        if response := self._refuse(Headers(scope=scope), scope["path"], upload):
+        request, upload = Request(scope), scope["method"] == "POST"
+        if response := _other_site(request) or self._stranger(request) or self._too_much(request):
             return await response(scope, receive, send_with_headers)
         self._uploads += upload
         try:
@@ -51,20 +69,54 @@ class Guard:
         finally:
             self._uploads -= upload
 
-    def _refuse(self, headers: Headers, path: str, upload: bool) -> JSONResponse | None:
-        host = headers.get("host", "").lower()
-        if host.partition(":")[0] not in OWN_HOSTS:  # a site that points its name at this computer
-            return refusal(403, "this server answers only as 127.0.0.1 or localhost")
-        other_site = headers.get("sec-fetch-site") in ("cross-site", "same-site") and path != "/"
-        if other_site or headers.get("origin", f"http://{host}") != f"http://{host}":
-            return refusal(403, "requests from other sites are refused")
-        if (length := headers.get("content-length", "")).isdecimal() and int(
-            length
-        ) > LARGEST_UPLOAD:
+    def _stranger(self, request: Request) -> Response | None:
+        """Answer one who may not use the server, or who is signing in."""
+        path, headers = request.scope["path"], request.headers
+        if not self._token:
+            name = headers.get("host", "")
+            name = name[1:].partition("]")[0] if name.startswith("[") else name.partition(":")[0]
+            if is_loopback(name):  # Another site could point its own name at this computer.
+                return None
+            return refusal(403, "without DEEPFONT_TOKEN, this server answers only as localhost")
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        has_token = scheme.lower() == "bearer" and _same(token.strip(), self._token)
+        if has_token and path == "/session":
+            # A cookie without a path covers the page's folder, wherever a proxy has put that.
+            response, secure = Response(None, 204), headers.get("origin", "").startswith("https:")
+            response.set_cookie(
+                COOKIE, self._cookie, SIGNED_IN_FOR, path=None, secure=secure, httponly=True
+            )
+            return response
+        if has_token or _same(request.cookies.get(COOKIE, ""), self._cookie):
+            return None
+        challenge = {"www-authenticate": "Bearer"}
+        if path == "/":
+            return FileResponse(STATIC / "sign-in.html", 401, challenge)
+        return None if path in SIGN_IN_FILES else refusal(401, NO_TOKEN, challenge)
+
+    def _too_much(self, request: Request) -> Response | None:
+        length = request.headers.get("content-length", "")
+        if length.isdecimal() and int(length) > LARGEST_UPLOAD:
             return refusal(413, TOO_LARGE)
-        if upload and self._uploads >= LONGEST_QUEUE:
+        if request.method == "POST" and self._uploads >= LONGEST_QUEUE:
             return refusal(503, "the server is busy; try again", {"retry-after": "1"})
         return None
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(), secret.encode())
+
+
+def _other_site(request: Request) -> Response | None:
+    """Refuse what another site's page sends. A link to our own page may be followed."""
+    site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    if site == "same-origin":  # The browser knows this even if a proxy has changed the Host.
+        return None
+    linked = site in ("cross-site", "same-site") and request.scope["path"] != "/"
+    host = request.headers.get("host", "").lower()
+    if linked or origin not in (None, f"http://{host}", f"https://{host}"):
+        return refusal(403, "requests from other sites are refused")
+    return None
 
 
 def _limited(receive: Receive) -> Receive:

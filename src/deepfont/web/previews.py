@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
@@ -9,18 +10,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deepfont.errors import FontError
-from deepfont.fonts.faces import PROPRIETARY, Face
+from deepfont.fonts.faces import Face
 from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.fonts.opening import read_file
 from deepfont.fonts.rendering.shaping import Typeface
 from deepfont.fonts.styles import WIDTH_NAMES
 from deepfont.get.downloads import SavedFace, downloaded_face
 from deepfont.get.offers import offer_for
-from deepfont.web.css import css_from_font, css_without_font, cut_of
+from deepfont.retype.font_files import FontFiles, cut_of
+from deepfont.web.css import css_from_font, css_without_font
 from deepfont.web.library import Library
 from deepfont.web.schemas import FaceFacts, Subset
 
 FIRST_CJK = 0x2E80  # The characters from here on can fill megabytes, so they are sent apart.
+DAMAGE = FontError, OSError, ValueError, AttributeError  # A damaged download raises one of these.
 LEARNED = "This face was learned from pictures or a PDF, so it has no font file to preview."
 
 
@@ -32,21 +35,30 @@ class Preview(NamedTuple):
 
 
 def find_preview(library: Library, face: Face) -> Preview:
-    """Prefer the user's own file of a face, and then a download of its family or a stand-in."""
+    """Prefer the user's file of a face, and then a download, an installed font or a stand-in."""
     try:
-        if typeface := library.typeface(face):
-            return _from_own_file(face, typeface)
+        typeface = library.font_files().own_typeface(face)
     except FontError as error:
         return _nothing(face, f"No preview: {error}.")
+    own = _from_own_file(face, typeface) if typeface else None
     learned = LEARNED if library.is_own(face) else ""
     known = known_families().get(face.family.removesuffix(BUILT_IN))
     family = library.identifier.families.get(face.family, known)
     # A user's family may have no more than its name in common with a built-in one.
     if not (known and family) or (known.license, known.url) != (family.license, family.url):
-        return _nothing(face, learned or "No preview: this font's file is not here.")
-    facts, files = _from_download(face, commercial=known.license == PROPRIETARY)
-    note = facts.note if files else f"{learned} {facts.note}".strip()
-    return Preview(replace(facts, note=note), files)
+        return own or _nothing(face, learned or "No preview: this font's file is not here.")
+    facts, files = _from_download(face, commercial=known.is_commercial)
+    if not (own or facts.exact):
+        own = _from_installed(face, library.font_files())
+    if not own:
+        note = facts.note if files else f"{learned} {facts.note}".strip()
+        return Preview(replace(facts, note=note), files)
+    if facts.install != face.family:  # The download is a twin's or an alternative's, or none.
+        return own
+    # The user's file may be a subset, such as a site's Latin letters. The download has the rest.
+    subsets = own.facts.subsets + (facts.subsets if facts.exact else [])
+    whole = replace(own.facts, subsets=subsets, download=facts.download, install=facts.install)
+    return Preview(whole, own.files | files)
 
 
 def _nothing(face: Face, note: str) -> Preview:
@@ -62,6 +74,15 @@ def _from_own_file(face: Face, typeface: Typeface) -> Preview:
     return Preview(facts, {name: partial(typeface.static, part) for name, part in parts.items()})
 
 
+def _from_installed(face: Face, files: FontFiles) -> Preview | None:
+    wanted = face.weight or 400, bool(face.italic), cut_of(face)
+    with suppress(*DAMAGE):
+        for file in files.weights_of(face):
+            if (file.face.weight, file.face.italic, cut_of(file.face)) == wanted:
+                return _from_own_file(face, file.open(""))
+    return None
+
+
 def _from_download(face: Face, *, commercial: bool) -> Preview:
     family = face.family.removesuffix(BUILT_IN)
     candidates = offer_for(family).alternatives if commercial else (family,)
@@ -72,11 +93,11 @@ def _from_download(face: Face, *, commercial: bool) -> Preview:
     what = _relation(family, wanted, offered)
     passed = f" {candidates[0]} is not on Fontsource." if wanted != candidates[0] else ""
     css = partial(css_without_font, face, [wanted, offered])
-    saved = downloaded_face(face._replace(family=wanted))
     try:
+        saved = downloaded_face(face._replace(family=wanted))
         files = {f.subset: saved.folder / f.name for f in saved.web_fonts} if saved else {}
         read = {name: _read_subset(path, path.stat().st_mtime_ns) for name, path in files.items()}
-    except FontError:
+    except DAMAGE:
         saved = None  # The download is damaged, so it is offered again.
     if not saved:
         note = what and f"The preview is in {offered}{what}.{passed}"

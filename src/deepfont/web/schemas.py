@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from deepfont.results import Alternative
+
 
 @dataclass(frozen=True, slots=True)
 class Error:
@@ -70,6 +72,10 @@ class FaceFacts:
     """The family to download for a preview, unless it is here or there is none."""
     install: str | None = None
     """The family that `deepfont get` can fetch for this face."""
+    license: str | None = None
+    url: str | None = None
+    alternatives: list[Alternative] = field(default_factory=list)
+    """For a commercial face, the nearest face of each of its free alternatives."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +102,33 @@ class Download:
     """A family in the catalog, to fetch from Fontsource."""
 
     family: str
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """How to set the run that has a box. By default it keeps its best match and its words."""
+
+    box: tuple[int, int, int, int]
+    face: str | None = None
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Overlay:
+    """A face, fitted to a run."""
+
+    image: str
+    """A data URL of a PNG of the page's size. It is transparent where nothing has changed."""
+    ground: str
+    """The same, without this run's letters."""
+    face: Alternative
+    """The face that was fitted, which may be a neighboring weight or a stand-in."""
+    text: str
+    origin: tuple[float, float]
+    """The start of the baseline."""
+    angle: float
+    css: str
+    """The rules for the size, the color and the spacing."""
+    overlap: float
+    """The intersection of the fitted ink and the picture's, over their union."""
+    note: str

@@ -2,7 +2,7 @@
 
 function address(path, query = {}) {
   const given = Object.entries(query).filter(([, value]) => value != null);
-  return `/v1/${path}?${new URLSearchParams(given)}`;
+  return `v1/${path}?${new URLSearchParams(given)}`;
 }
 
 async function call(url, options = {}) {
@@ -27,15 +27,17 @@ function upload(url, fields, signal) {
 const json = (response) => response.json();
 const blob = (response) => response.blob();
 
-export const example = (name) => call(`/static/examples/${name}`).then(blob);
+export const example = (name) => call(`static/examples/${name}`).then(blob);
 export const countPages = (image) => upload(address("pages"), { image }).then(json);
 export const pageImage = (image, page, signal) => upload(address("page", { page }), { image }, signal).then(blob);
 export const identify = (image, query, signal) => upload(address("identify", query), { image }, signal).then(json);
 export const explain = (image, query, face) => upload(address("explain", query), { image, face }).then(json);
+export const overlay = (image, query, runs) => upload(address("overlay", query), { image, runs: JSON.stringify(runs) }).then(json);
+export const retype = (image, query, runs) => upload(address("retype", query), { image, runs: JSON.stringify(runs) });
 export const similar = (query) => call(address("similar", query)).then(json);
 export const addedFonts = () => call(address("fonts")).then(json);
 export const addFonts = (font) => upload(address("fonts"), { font }).then(json);
-export const forgetFonts = () => call(address("fonts"), { method: "DELETE" });
+export const removeFonts = (face) => call(address("fonts", { face }), { method: "DELETE" });
 export const faceFacts = (face) => call(address("face", { face })).then(json);
 export const previewAddress = (face, subset) => address("preview", { face, subset });
 export const download = (family) =>

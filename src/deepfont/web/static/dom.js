@@ -10,6 +10,8 @@ export function element(tag, properties = {}, ...children) {
 
 export const hint = (...text) => element("p", { className: "hint" }, ...text);
 
+export const failure = (...text) => element("p", { className: "failure" }, ...text);
+
 // Shows the text in an element, or hides the element if there is none.
 export function say(id, text) {
   Object.assign(byId(id), { hidden: !text, textContent: text || "" });

@@ -74,9 +74,17 @@ for (const button of document.querySelectorAll("[data-example]")) {
 // picture of the text along with it, which must not replace the image.
 const isForField = (event, data) => event.target instanceof HTMLInputElement && data.types.includes("text/plain");
 
+function refuseText() {
+  clearErrors();
+  showError("That was a link or some text. Save the picture or copy it, and then drop or paste it here.");
+}
+
 // These are listeners because a handler such as `onpaste` cancels its event by returning false.
 document.addEventListener("paste", (event) => {
-  if (!isForField(event, event.clipboardData)) take([...event.clipboardData.files]);
+  if (isForField(event, event.clipboardData)) return;
+  const files = [...event.clipboardData.files];
+  if (files.length) take(files);
+  else refuseText();
 });
 document.addEventListener("dragover", (event) => {
   const hasFiles = event.dataTransfer.types.includes("Files");
@@ -92,8 +100,12 @@ document.addEventListener("drop", (event) => {
   if (!files.length && isForField(event, event.dataTransfer)) return;
   event.preventDefault();
   if (files.length) take(files);
-  else showError("That was a link or some text. Save the picture or copy it, and then drop or paste it here.");
+  else refuseText();
 });
+
+if (!/^(localhost|127(\.\d+){3}|\[::1])$/.test(location.hostname)) {
+  byId("privacy").textContent = `It goes only to ${location.hostname}, and is not kept there.`;
+}
 
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
 byId("theme").onclick = () => {

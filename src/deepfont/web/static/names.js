@@ -10,5 +10,5 @@ export function fontLabel(font) {
   if (font.embedded_name) return font.embedded_name;
   if (font.missing_name) return `${font.missing_name} (not embedded)`;
   if (!isNamed(font)) return "Another script";
-  return `${font.verdict === "closest" ? "Like " : ""}${faceName(font.matches[0])}`;
+  return font.verdict === "closest" ? `Not found (like ${font.matches[0].family})` : faceName(font.matches[0]);
 }

@@ -23,7 +23,10 @@ export function showOutlines({ fonts, width = 1, height = 1 }, select) {
   );
   runs.sort((a, b) => a.line.row - b.line.row || a.line.place - b.line.place);
   outlines.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  outlines.replaceChildren(...runs.map((run) => run.shape));
+  // A white casing lies under the outlines, so that each shows on a ground of its own color too.
+  const casing = document.createElementNS(outlines.namespaceURI, "path");
+  casing.setAttribute("d", runs.map((run) => `M${run.shape.getAttribute("points")}Z`).join(""));
+  outlines.replaceChildren(casing, ...runs.map((run) => run.shape));
   hover(null);
 }
 

@@ -1,17 +1,25 @@
 // The user's own fonts, which the server matches until they are removed.
 
 import * as api from "./api.js";
-import { byId, count } from "./dom.js";
+import { byId, count, element } from "./dom.js";
 import { clearErrors, showError, withProgress } from "./notices.js";
 import { forgetPreviews } from "./previews.js";
 import { showAgain } from "./views.js";
 
 const POLL_MS = 400;
+let listed = "";
 
+// Returns whether the faces differ from those that were listed.
 function showOwn({ faces }) {
+  if (String(faces) === listed) return false;
+  listed = String(faces);
   byId("own").hidden = !faces.length;
   const names = faces.slice(0, 4).join(", ") + (faces.length > 4 ? " and more" : "");
   byId("own-text").textContent = `Also matching ${count(faces.length, "face")} of yours: ${names}.`;
+  const button = (face) => element("button", { className: "link", ariaLabel: `Remove ${face}`, onclick: () => remove(face) }, "Remove");
+  byId("own-faces").replaceChildren(...faces.map((face) => element("li", {}, face, " ", button(face))));
+  forgetPreviews();
+  return true;
 }
 
 async function send(files, advance) {
@@ -37,16 +45,19 @@ export async function addFonts(files) {
   }
 }
 
-byId("forget").onclick = async () => {
+// Without a face, this removes them all.
+async function remove(face) {
   clearErrors();
-  try {
-    await api.forgetFonts();
-    showOwn({ faces: [] });
-    forgetPreviews();
-    showAgain();
-  } catch (error) {
-    showError(`The fonts were not removed: ${error.message}`);
-  }
-};
+  await api.removeFonts(face).catch((error) => showError(`Nothing was removed: ${error.message}`));
+  await refresh();
+  byId("own-text").focus();
+  showAgain();
+}
 
-api.addedFonts().then(showOwn, (error) => showError(error.message));
+// The server may have been started again, or a colleague may have changed its fonts.
+const refresh = () => api.addedFonts().then(showOwn, () => false);
+
+byId("forget").onclick = () => remove();
+document.addEventListener("view", refresh);
+addEventListener("focus", async () => (await refresh()) && showAgain());
+refresh();

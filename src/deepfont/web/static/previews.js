@@ -1,15 +1,31 @@
 // Setting the sample text in a face, or saying why that cannot be done and what would help.
 
 import * as api from "./api.js";
-import { byId, element, hint } from "./dom.js";
+import { byId, element, failure, hint } from "./dom.js";
 import { faceName } from "./names.js";
-import { withProgress } from "./notices.js";
-import { sampleText } from "./sample.js";
 
+// These stand in for a run whose letters were not read.
+const STAND_INS = { cyrillic: "Широкая электрификация", greek: "Ξεσκεπάζω την ψυχή", cjk: "永和山水 あのアイ 한글 서체" };
+const AT_ONCE = 3; // More downloads would use up the browser's six connections to the server.
+const [field, consent] = ["sample", "consent"].map(byId);
 const loaded = new Map(); // For a face's name, a promise of its facts and its family on this page.
 const downloads = new Map(); // For a family's name, { error }, or {} while it is being fetched.
 const faces = new WeakMap(); // For each place that shows a preview, its face.
 let serial = 0;
+let [typed, standsIn] = [false, false];
+
+// The sample is the selected run's text, until the user types their own.
+export function suggestSample({ text, script }) {
+  if (typed) return;
+  field.value = text || (STAND_INS[script] ?? "Handgloves");
+  standsIn = !text;
+}
+
+// Few fonts have Chinese, Japanese and Korean alike, so a stand-in keeps only what a font has.
+function sampleText(has) {
+  const text = field.value.normalize();
+  return (standsIn && [...text].filter(has).join("").trim()) || text;
+}
 
 // Returns the server's facts on a face, with its CSS `family` here and a test of which letters it `has`.
 export function loadFace(face) {
@@ -42,7 +58,10 @@ export function showPreview(place, face) {
 }
 
 const drawAll = () => document.querySelectorAll(".preview").forEach(draw);
-byId("sample").addEventListener("input", drawAll);
+field.addEventListener("input", () => {
+  [typed, standsIn] = [field.value !== "", false];
+  drawAll();
+});
 
 // The server is asked anew after fonts were added, removed or downloaded.
 export const forgetPreviews = () => loaded.clear();
@@ -57,8 +76,8 @@ async function draw(place) {
   if (hadFocus) (place.querySelector("button") ?? place).focus({ preventScroll: true });
 }
 
-async function preview({ family, has, subsets, note, download }) {
-  if (!subsets.length) return [note && hint(note), ...downloadButton(download)];
+async function preview({ family, has, subsets, note, download: offered }) {
+  if (!subsets.length) return [note && hint(note), ...download(offered)];
   const text = sampleText(has);
   await document.fonts.load(`1em ${family}`, text).catch(() => {
     throw new Error("the browser could not load the font's file.");
@@ -72,29 +91,44 @@ async function preview({ family, has, subsets, note, download }) {
   if (!lacking.length) return [sample, note && hint(note)];
   const listed = lacking.slice(0, 12).join(" ") + (lacking.length > 12 ? " …" : "");
   const cause = `The faint letters are not in this font's files: ${listed}`;
-  return [sample, note && hint(note), hint(cause), ...downloadButton(download)];
+  return [sample, note && hint(note), hint(cause), ...download(offered)];
 }
 
-function downloadButton(family) {
+// Offers the download, or starts it if the user has consented. Only what is on display is fetched.
+function download(family) {
   if (!family) return [];
   const state = downloads.get(family);
-  if (state && !state.error) {
-    return [element("button", { ariaDisabled: true }, `Downloading ${family}…`, element("progress"))];
+  if (state?.error) {
+    const again = element("button", { className: "link", onclick: () => fetchFamily(family) }, "Try again");
+    return [failure(`${family} could not be downloaded: ${state.error} `, again)];
   }
-  const button = element("button", { onclick: () => fetchFamily(family) }, `Download ${family} from Fontsource to preview it`);
-  return [button, state && element("p", { className: "failure", role: "alert" }, `The download failed: ${state.error.message}`)];
+  if (!state && !consent.checked) {
+    const text = "Download all previews from Fontsource, now and from now on";
+    return [element("button", { className: "ask", onclick: () => consent.click() }, text)];
+  }
+  if (!state && [...downloads.values()].filter(({ error }) => !error).length < AT_ONCE) fetchFamily(family);
+  return [hint(`Downloading ${family}…`, element("progress"))];
 }
 
 async function fetchFamily(family) {
   downloads.set(family, {});
   drawAll();
-  try {
-    await withProgress(`Downloading ${family}…`, () => api.download(family));
-    downloads.delete(family);
-    forgetPreviews();
-    document.dispatchEvent(new Event("download"));
-  } catch (error) {
-    downloads.set(family, { error });
-  }
+  // If the server offers the family again though it has arrived, another download would not help.
+  const error = await api.download(family).then(() => "its files cannot be read.", ({ message }) => `${message}.`);
+  downloads.set(family, { error });
+  forgetPreviews();
+  drawAll();
+  document.dispatchEvent(new CustomEvent("download", { detail: family }));
+}
+
+function recallConsent() {
+  consent.checked = localStorage.downloads === "yes";
   drawAll();
 }
+
+consent.onchange = () => {
+  localStorage.downloads = consent.checked ? "yes" : "no";
+  drawAll();
+};
+addEventListener("storage", recallConsent); // Another tab has given or withdrawn it.
+recallConsent();

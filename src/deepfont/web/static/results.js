@@ -1,14 +1,18 @@
 // The fonts of one result, and the verdict on the one that is selected.
 
-import { drawCrop } from "./crop.js";
 import { byId, clamp, count, element, mark, say } from "./dom.js";
 import { showMatches } from "./matches.js";
 import { faceName, fontLabel, isNamed } from "./names.js";
+import { followRun } from "./overlay.js";
 import { highlight, reveal, showOutlines } from "./outlines.js";
-import { depthIn, outlineOf } from "./polygons.js";
-import { suggestSample } from "./sample.js";
-import { explainer } from "./why.js";
-import { setPageSize } from "./zoom.js";
+import { depthIn, outlineOf, thickness } from "./polygons.js";
+import { suggestSample } from "./previews.js";
+import { pageSize, setPageSize } from "./zoom.js";
+
+const [LINE_HEIGHT, MOST_HEIGHT] = [56, 112]; // In pixels of the screen. A bent or vertical run needs more height.
+const LEAST_EM = 20; // A long run is cut off rather than shown smaller than this.
+const CARD_EDGES = 36; // A preview has this much less room, and should fit at the same size.
+const SHARPNESS = 2;
 
 const longest = (font) => font.lines.reduce((a, b) => (b.text.length > a.text.length ? b : a));
 
@@ -26,14 +30,18 @@ export function clearResult() {
   byId("found").hidden = true;
   byId("matches").replaceChildren();
   showOutlines({ fonts: [] });
+  followRun(null);
 }
 
-export function showResult(file, result, region) {
-  const { fonts } = result;
+export function showResult(file, result, query) {
+  const [{ fonts }, region] = [result, query.box];
   const missing = result.missing_fonts.filter((name) => !fonts.some((font) => font.missing_name === name));
   const chips = fonts.map((font, number) => mark(element("button", { onclick: () => visit(font) }, fontLabel(font)), number));
   const total = fonts.length + missing.length;
-  byId("status").textContent = `${total ? count(total, "font") : "No text"} ${region ? "in your box" : "found"}`;
+  const unknown = fonts.filter((font) => font.verdict === "closest" && !font.embedded_name && !font.missing_name).length;
+  const named = `${total ? count(total - unknown, "font") : "No text"} ${region ? "in your box" : "found"}`;
+  const both = unknown < total ? `${named}, ${unknown} not found` : `${count(unknown, "font")} not found`;
+  byId("status").textContent = unknown ? both : named;
   byId("fonts").replaceChildren(...chips);
   say("missing", missing.length && `The PDF names these fonts too, but does not embed them: ${missing.join(", ")}`);
   const others = region ? [] : result.embedded_fonts.filter((name) => !fonts.some((font) => font.embedded_name === name));
@@ -47,7 +55,10 @@ export function showResult(file, result, region) {
   const again = selectedAgain(file, result);
   if (again) select(...again);
   else if (fonts.length) visit(fonts[0]);
-  else byId("found").scrollIntoView({ block: "nearest" });
+  else {
+    followRun(null);
+    byId("found").scrollIntoView({ block: "nearest" });
+  }
 
   function visit(font) {
     select(font, longest(font));
@@ -67,7 +78,9 @@ export function showResult(file, result, region) {
     // Nothing can be said of a family that a PDF names and deepfont has never heard of.
     const hasCards = font.missing_name ? font.matches[0].license !== null : isNamed(font);
     byId("sample-field").hidden = !hasCards;
-    showMatches(hasCards ? font : { matches: [] }, explainer(file, result.page, font, line));
+    const run = hasCards ? { file, query, font, line } : null;
+    showMatches(run);
+    followRun(run);
     byId("verdict").scrollIntoView({ block: "nearest" });
   }
 }
@@ -86,7 +99,7 @@ function verdict(font) {
   return {
     confident: ["This is ", name, "."],
     likely: ["This is probably ", name, ", though other fonts could look like this."],
-    closest: ["No font in the catalog fits this well. The nearest is ", name, "."],
+    closest: [strong("This font was not found."), element("small", {}, "No font in the catalog fits it, so these are only lookalikes.")],
   }[font.verdict];
 }
 
@@ -100,14 +113,39 @@ function shapesSuggest(font) {
   }[font.verdict];
 }
 
-function measures({ size_px: pixels, size_pt: points, color, underline, strikethrough }, dpi) {
+function measures({ size_px: pixels, size_pt: points, color, underline, strikethrough, small_caps: smallCaps, vertical }, dpi) {
   const swatch = element("span", { className: "swatch" });
   swatch.style.background = color;
   const facts = [
     points && `${Math.round(points)} pt`,
     pixels && `${Math.round(pixels)} px${points ? ` at ${Math.round(dpi)} dpi` : ""}`,
+    smallCaps && "small capitals",
+    vertical && "vertical",
     underline && "underlined",
     strikethrough && "struck through",
   ];
   return element("small", { id: "measures" }, ...facts.filter(Boolean).map((fact) => `${fact} · `), swatch, ` ${color}`);
+}
+
+// Cuts a run from the picture and turns it level, to compare with the previews. Returns its em on the screen.
+function drawCrop(canvas, line) {
+  const turn = (line.angle * Math.PI) / 180;
+  const [cos, sin, points] = [Math.cos(turn), Math.sin(turn), outlineOf(line)];
+  const [xs, ys] = [points.map(([x, y]) => x * cos - y * sin), points.map(([x, y]) => x * sin + y * cos)];
+  const band = thickness(points);
+  const em = line.size_px ?? band;
+  const [left, top] = [Math.min(...xs) - band / 6, Math.min(...ys) - band / 16];
+  const [width, height] = [Math.max(...xs) + band / 6 - left, Math.max(...ys) + band / 16 - top];
+  const room = canvas.parentElement.clientWidth - CARD_EDGES;
+  const tallest = (points.length > 4 && height > 1.5 * band ? MOST_HEIGHT : LINE_HEIGHT) / height;
+  const zoom = line.vertical ? LINE_HEIGHT / 2 / em : Math.min(tallest, Math.max(room / width, LEAST_EM / em));
+  const [across, down] = [Math.min(width * zoom, room), Math.min(height * zoom, MOST_HEIGHT)];
+  Object.assign(canvas, { width: SHARPNESS * across, height: SHARPNESS * down });
+  canvas.style.width = `${canvas.width / SHARPNESS}px`;
+  const context = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
+  context.scale(SHARPNESS * zoom, SHARPNESS * zoom);
+  context.translate(-left, -top);
+  context.rotate(turn);
+  context.drawImage(byId("picture"), 0, 0, pageSize().width, pageSize().height);
+  return zoom * em;
 }

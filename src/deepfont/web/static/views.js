@@ -15,7 +15,7 @@ let pictured = null; // This is the file and page whose picture is on the stage.
 let reading = new AbortController();
 
 function go(next, { replace = false, pause = 0 } = {}) {
-  const key = replace ? history.state : crypto.randomUUID();
+  const key = replace ? history.state : `${performance.timeOrigin} ${views.size}`;
   views.set(key, next);
   history[replace ? "replaceState" : "pushState"](key, "");
   show(next, pause);
@@ -34,6 +34,7 @@ async function show(next, pause = 0) {
   const { signal } = (reading = new AbortController());
   view = next;
   document.body.dataset.state = view ? "loading" : "empty";
+  document.dispatchEvent(new Event("view"));
   document.title = "deepfont";
   if (!view) return;
   const { documents, number, page, region } = view;
@@ -54,7 +55,7 @@ async function show(next, pause = 0) {
     const [result] = await Promise.all([api.identify(file, query, signal), isPictured || fetchPicture(file, page, signal)]);
     if (signal.aborted) return;
     document.body.dataset.state = "done";
-    showResult(file, result, region);
+    showResult(file, result, query);
     showRegion(region);
   } catch (error) {
     if (signal.aborted) return;
@@ -86,6 +87,7 @@ function showCaption() {
   byId("documents").selectedIndex = number;
   byId("pager").hidden = pages === 1;
   Object.assign(byId("page"), { max: pages, value: page });
+  if (document.activeElement === byId("page")) byId("page").select();
   byId("pages").textContent = `of ${pages}`;
   // A button that is truly disabled would lose the keyboard's focus.
   byId("previous").ariaDisabled = page === 1;
@@ -107,7 +109,11 @@ function turnTo(wanted) {
 byId("previous").onclick = () => turnTo(view.page - 1);
 byId("next").onclick = () => turnTo(view.page + 1);
 byId("page").onchange = () => turnTo(byId("page").valueAsNumber);
-byId("page").onfocus = () => byId("page").select();
+// The number stays selected, so that the next one that is typed replaces it.
+byId("page").onfocus = byId("page").onclick = () => byId("page").select();
+byId("page").onkeydown = (event) => {
+  if (event.key === "Enter") byId("page").select();
+};
 byId("documents").onchange = () => change({ number: byId("documents").selectedIndex, page: 1 }, { replace: true });
 byId("whole").onclick = () => change({});
 byId("retry").onclick = byId("open-only").onchange = () => {
@@ -118,7 +124,7 @@ onRegion((region) => change({ region }));
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape") return;
-  if (view?.region) change({});
+  if (view?.region && !event.target.matches("input:not([type=checkbox]), select")) change({});
   else clearErrors();
 });
 addEventListener("popstate", (event) => {

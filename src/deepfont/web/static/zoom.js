@@ -46,6 +46,7 @@ const wholeScale = () => Math.min(widthScale(), (parseFloat(getComputedStyle(mat
 function resize(wanted) {
   scale = wanted;
   Object.assign(stage.style, { width: `${size.width * scale}px`, height: `${size.height * scale}px` });
+  stage.style.setProperty("--scale", scale);
   byId("scale").textContent = `${Math.round(100 * scale)}%`;
 }
 
