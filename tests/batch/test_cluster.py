@@ -45,8 +45,10 @@ def test_a_killed_worker_loses_and_repeats_nothing(start, folder, local_records,
         while process.poll() is None and not (journal.exists() and journal.stat().st_size > 5000):
             time.sleep(0.005)
         family = psutil.Process(process.pid).children(recursive=True)
-        next(child for child in family if "_Actor" in " ".join(child.cmdline())).kill()
+        commands = {" ".join(child.cmdline()): child for child in family}
+        next(child for command, child in commands.items() if "_Actor" in command).kill()
         sockets = [s for child in family if child.is_running() for s in connections(child)]
+    assert not any("dashboard.py" in command for command in commands)
     assert process.returncode == 1  # for the torn file
     assert [json.loads(line) for line in output.read_text().splitlines()] == local_records
     assert {s.laddr.ip.removeprefix("::ffff:") for s in sockets} == {"127.0.0.1"}

@@ -44,6 +44,16 @@ def test_an_error_of_the_call_itself_is_raised(identifier, book):
         list(identifier.identify_many([book], on_page=lambda *_: 1 / 0))
 
 
+def test_a_page_that_cannot_be_drawn_on_is_the_only_loss(identifier, book):
+    def finish(task, result, pixels):
+        if result.page == 2 and pixels is not None:
+            raise MemoryError
+        return bool(result.error)
+
+    tasks = list_tasks([str(book)])
+    assert list(run_tasks(Job(loaded=identifier), tasks, 1, finish)) == [False, True, False]
+
+
 class Fatal:
     """Ends any worker that is given the task which holds it."""
 

@@ -39,9 +39,8 @@ def font(family, style="Regular", probability=0.99, text="Summer sale", script="
     facts = FAMILIES[family]
     face = family, style, STYLES[style], False
     match = Match(*face, probability, facts.twins, facts.stands_in_for, facts.license, None)
-    return Font(
-        "confident", (match,), (Line((0, 0, 200, 20), 0, 20, "#000", script, text=text),), **fields
-    )
+    line = Line((0, 0, 200, 20), 0, fields.pop("size", 20), "#000", script, text=text)
+    return Font(fields.pop("verdict", "confident"), (match,), (line,), **fields)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +50,10 @@ def font(family, style="Regular", probability=0.99, text="Summer sale", script="
         ("Arial", font("Liberation Sans"), "off-brand"),
         ("Liberation Sans", font("Arial"), "off-brand"),
         ("Arial", font("Arial", probability=0.5), "unsure"),
-        ("Arial", font("Lato", text="A 1"), "unsure"),
+        ("Arial", font("Lato", text="A 1", verdict="likely", size=200), "unsure"),
+        ("Arial", font("Lato", text="NEW", verdict="likely"), "unsure"),
+        ("Arial", font("Lato", text="NEW", verdict="closest", size=120), "off-brand"),
+        ("Arial", font("Lato", text="GO"), "off-brand"),
         ("Nimbus Sans", font("Helvetica"), "on-brand"),
         ("Calibri", font("Carlito"), "on-brand"),
         ("Calibri", font("Carlito", probability=0.01), "unsure"),
@@ -119,7 +121,10 @@ def test_a_name_adds_to_a_catalog_or_picks_from_it():
 def test_a_file_passes_only_if_some_of_its_text_does():
     blank = Result("a.pdf")
     good, bad = (replace(blank, fonts=(font(name),)) for name in ("Arial", "Lato"))
-    unsure, torn = replace(blank, fonts=(font("Lato", text="x"),)), replace(blank, error="torn")
+    unsure, torn = (
+        replace(blank, fonts=(font("Lato", text="x", verdict="closest"),)),
+        replace(blank, error="torn"),
+    )
 
     def outcome(*pages):
         return checked_file("a.pdf", tuple(check_page(p, brand("Arial")) for p in pages)).outcome

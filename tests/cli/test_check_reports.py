@@ -2,14 +2,18 @@
 
 import base64
 import csv
+import errno
 import io
 import json
 import re
 import shutil
+from datetime import date
 from pathlib import Path
 
 import pytest
 from PIL import Image
+
+from deepfont.io.files import locked
 
 BRAND = "--family", "caladea"
 ODD = "z & 'co'.png"
@@ -78,6 +82,8 @@ def test_the_html_report_holds_each_failing_picture_and_needs_nothing_else(run, 
     assert page.count('<polygon class="off-brand"') == 1
     for text in ("3 of 4 files did not pass", "Roboto Black", "z &amp; &#x27;co&#x27;.png"):
         assert text in page
+    start = page[page.index("<body>") : page.index("Files that did not pass")]
+    assert re.search(f"{date.today()}.*Off-brand: 1 file.*Roboto.*Caladea.*OFL-1.1", start, re.S)
     assert page.rindex("torn.png") < page.rindex("good.png")
 
 
@@ -87,6 +93,38 @@ def test_a_report_replaces_only_an_earlier_report(run):
     run("check", "in", *BRAND, "-o", "r.html")
     assert run("check", "in/good.png", *BRAND, "-o", "r.html").exit_code == 0
     assert "every file passed" in Path("r.html").read_text("utf-8")
+
+
+def test_documents_that_are_not_read_are_listed_and_do_not_pass(run):
+    zipped = b"PK\x03\x04"
+    unread = {"deck.pptx": zipped, "flyer.afpub": b"?", "mockup": b"8BPS"}
+    others = {"notes.txt": b"words", "brand.catalog": zipped, "~$deck.pptx": b"?"}
+    Path("gate").mkdir()
+    for name, data in {**unread, **others, "good.png": Path("in/good.png").read_bytes()}.items():
+        Path("gate", name).write_bytes(data)
+    for _ in range(2):  # The second run finds the first one's report in the folder.
+        result = run("check", "gate", *BRAND, "-o", "gate/r.html")
+        assert re.findall(r"unreadable +gate.([\w.]+)", result.stdout) == list(unread)
+        assert (result.exit_code, result.stdout.endswith("1 on-brand\n")) == (1, True)
+    result = run("identify", "gate")
+    assert (result.exit_code, result.stderr[:20]) == (0, "Passed over 3 files ")
+
+
+def test_only_one_run_writes_a_report(run):
+    with locked(Path("r.html")):
+        result = run("check", "in", *BRAND, "-o", "r.html")
+    assert (result.exit_code, "another deepfont run" in result.stderr) == (1, True)
+    assert not Path("r.html").exists()
+
+
+@pytest.mark.parametrize("words", [("check", *BRAND), ("identify",)])
+def test_output_is_written_on_a_file_system_without_locks(run, monkeypatch, words):
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    assert run(*words, "in/good.png", "-o", "out/r.csv").exit_code == 0
+    assert [path.name for path in Path("out").iterdir()] == ["r.csv"]
 
 
 def test_a_pdf_is_judged_by_its_own_names(run, make_figure):

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 
 @pytest.fixture
 def clipboard(monkeypatch):
+    monkeypatch.setattr("deepfont.batch.clipboard.sys", SimpleNamespace(platform="linux"))
     monkeypatch.setattr("PIL.ImageGrab.grabclipboard", grab := Mock())
     return grab
 
@@ -30,6 +32,19 @@ def test_copied_files_are_read(run, clipboard, draw, tmp_path):
     draw().save(tmp_path / "a.png")
     clipboard.return_value = [str(tmp_path / "a.png")]
     assert "Caladea" in run("identify", "--clipboard").stdout
+
+
+@pytest.mark.parametrize("in_finder", [True, False])
+def test_macos_gives_a_copied_file_not_its_icon(
+    run, clipboard, draw, tmp_path, monkeypatch, in_finder
+):
+    draw().save(path := tmp_path / "Zoë 1.png")
+    clipboard.return_value = draw("Roboto-Black")
+    answer = SimpleNamespace(returncode=0, stdout=json.dumps([str(path)] * in_finder).encode())
+    monkeypatch.setattr("deepfont.batch.clipboard.sys.platform", "darwin")
+    monkeypatch.setattr("deepfont.batch.clipboard.subprocess", Mock(run=lambda *_, **__: answer))
+    record = json.loads(run("identify", "--clipboard", "--jsonl").stdout)
+    assert record["path"] == (str(path) if in_finder else "clipboard")
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from deepfont.report.outputs import write_output
 from deepfont.report.plot import COLORS, draw_plot, font_marks
 from deepfont.report.records import as_csv
 from deepfont.report.terminal import print_similar, print_tables
-from deepfont.results import Font, Line, Match, Result, Similar, Word
+from deepfont.results import Alternative, Font, Line, Match, Result, Similar, Word
 
 FREE = "Montserrat", "Work Sans"
 ACME = Match("Acme Grotesk", "Regular", 400, False, 0.95, (), (), "proprietary", None, FREE)
@@ -93,6 +93,46 @@ def test_lines_under_and_through_text_are_reported_in_the_order_of_reading(capsy
     assert re.search('Underlined: +"Sale" at .*\nStruck through: "Sale"', capsys.readouterr().out)
 
 
+def test_small_capitals_and_vertical_text_are_reported(capsys):
+    found = page(replace(LINE, small_caps=True, vertical=True))
+    assert (row(found)["small_caps"], row(found)["vertical"]) == ("True", "True")
+    assert words(found)[0].get("style") == "font-variant: small-caps"
+    assert "writing-mode: vertical-rl" in "".join(as_hocr([found.to_dict()]))
+    print_tables([found])
+    assert re.search('Small capitals: "Sale" at .*\nVertical: +"Sale"', capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "label"), [("confident", "Free alternatives to Acme Grotesk:"), ("closest", "use:")]
+)
+def test_the_faces_to_use_instead_are_reported(verdict, label, capsys):
+    (font,) = (found := page(verdict=verdict)).fonts
+    faces = tuple(Alternative(family, "Bold", 700, False) for family in ("Lato", "Inter"))
+    found = replace(found, fonts=(replace(font, alternatives=faces),))
+    assert row(found)["alternatives"] == "Lato Bold|Inter Bold"
+    assert 'x_freealternatives "Lato Bold" "Inter Bold"' in words(found)[0].get("title")
+    print_tables([found])
+    assert re.search(f"{label} +Lato Bold, Inter Bold", capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "probabilities", "shown"),
+    [("confident", (0.99, 0.002, 0.0004), 2), ("closest", (0.0004, 0.0002, 0.000001), 2)],
+)
+def test_a_table_has_no_match_of_zero_percent(verdict, probabilities, shown, capsys):
+    matches = tuple(replace(ACME, family="Zed", probability=p) for p in probabilities)
+    print_tables([Result("a", fonts=(Font(verdict, matches, (LINE,)),))])
+    table = capsys.readouterr().out
+    assert (table.count("%"), " 0.0%" in table) == (shown, False)
+
+
+def test_hocr_properties_have_names_that_its_grammar_allows():
+    found = replace(page(embedded_name="Zed-Bold"), missing_fonts=("Arial",))
+    names = set(re.findall(r"; (x_\S+) ", "".join(as_hocr([found.to_dict()]))))
+    assert {"x_missingfonts", "x_matchedfont", "x_freealternatives"} <= names
+    assert all(re.fullmatch("x_[a-z0-9]+", name) for name in names)
+
+
 def test_the_released_csv_columns_come_first():
     assert ",".join(row(page())).startswith(
         "path,page,error,font,verdict,family,style,weight,italic,probability,row,left,top,right,"
@@ -101,8 +141,10 @@ def test_the_released_csv_columns_come_first():
 
 
 def test_parquet_holds_every_field(tmp_path):
-    line = replace(LINE, underline=True, polygon=((1, 2), (9, 2), (5, 7)))
+    line = replace(LINE, underline=True, small_caps=True, polygon=((1, 2), (9, 2), (5, 7)))
     found = page(line, ARABIC, embedded_name="宋体")
+    font = replace(found.fonts[0], alternatives=(Alternative("Lato", "Bold", 700, False),))
+    found = replace(found, fonts=(font,))
     write_output([found.to_dict()], "parquet", tmp_path / "a.parquet")
     assert Result.from_dict(parquet.read_table(tmp_path / "a.parquet").to_pylist()[0]) == found
 

@@ -13,7 +13,8 @@ from deepfont.results import Font, Line, Match
 Status = Literal["off-brand", "unsure", "on-brand"]
 
 ON_BRAND, OFF_BRAND = 0.8, 0.05  # These are probabilities of being in one of the brand's families.
-FEWEST_LETTERS = 4  # Fewer may be an icon or a logo, so their shapes never fail a check.
+FEWEST_LETTERS = 4  # Fewer may be icons, or be taken for another font's.
+LARGE_PX, LARGE_WEIGHT = 40, 1.5  # A letter of this size shows so much more of its design.
 SYMBOL_FONTS = "Symbol", "ZapfDingbats", "Wingdings", "Wingdings 2", "Wingdings 3", "Webdings"
 LEAST_RESEMBLANCE = 0.5  # "NHaasGroteskDS" may be short for "Neue Haas Grotesk Display".
 
@@ -44,7 +45,7 @@ def judge(font: Font, brand: Brand) -> Judgment:
         return by_name
     if any(_may_stand_for(face.family, family.name) for family in brand.families):
         return by_letters
-    return TOO_SHORT if _is_short(font) else by_name
+    return TOO_SHORT if _is_weak_evidence(font) else by_name
 
 
 @lru_cache(maxsize=1024)  # A catalog can have a thousand families, and pages repeat their names.
@@ -78,9 +79,9 @@ def _judge_letters(font: Font, brand: Brand) -> Judgment:
         best, families = fitting[0]
         face = Face(best.family, best.style, best.weight, best.italic)
         if brand.strict and not any(family.has_style(face) for family in families):
-            return TOO_SHORT if _is_short(font) else OTHER_STYLE
+            return TOO_SHORT if _is_weak_evidence(font) else OTHER_STYLE
         return Judgment("on-brand", "The letters are the brand's.")
-    if _is_short(font):
+    if _is_weak_evidence(font):
         return TOO_SHORT
     # Text in a commercial font may fit its free stand-in badly, though better than any other.
     nearest_stands_in = any(family.stand_ins for family in _families_of(font.matches[0], brand))
@@ -100,8 +101,13 @@ def _may_stand_for(name: str, family: str) -> bool:
     return resemblance >= LEAST_RESEMBLANCE or not (name + family).isascii()
 
 
-def _is_short(font: Font) -> bool:
-    return sum(map(_letters, font.lines)) < FEWEST_LETTERS
+def _is_weak_evidence(font: Font) -> bool:
+    """Tell whether the letters are too few and too small to fail a check, and name no font."""
+    letters = sum(
+        _letters(line) * (LARGE_WEIGHT if (line.size_px or 0) >= LARGE_PX else 1)
+        for line in font.lines
+    )
+    return font.verdict != "confident" and letters < FEWEST_LETTERS
 
 
 def _letters(line: Line) -> float:

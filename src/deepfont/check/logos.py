@@ -18,21 +18,28 @@ from deepfont.io.loading import ImageSource, source_path
 from deepfont.io.pixels import Floats, Pixels, resize
 from deepfont.results import Line
 
-SAME = 0.93  # The correlation from which a run is the logo's.
+SAME = 0.95  # The correlation from which a run is the logo's.
 PROMISING = 0.7  # Below this, a coarse look is not followed by a fine one.
-COARSE, FINE = 12, 32  # A run is this many pixels high in each look.
+COARSE, FINE = 12, 32  # A run is up to this many pixels high in each look.
+LONGEST_PIECE = 6  # In heights. A longer run is sought in pieces, which need no finer steps.
 COARSE_STEP = 1.04
+FLAT = 0.02  # Levels that deviate less are blank, and their correlation means nothing.
 SLACK = 1.45  # The box of a line may be this much higher or lower than it is in the logo.
+
+
+class _View(NamedTuple):
+    """A picture with a margin, as one plane of levels from 0 to 1."""
+
+    levels: Floats
+    coarse: dict[float, Floats]
+    """For each height that a run may have in `levels`, a copy in which it is `COARSE` high."""
 
 
 class Logo(NamedTuple):
     """An allowed picture."""
 
     name: str
-    views: tuple[Floats, ...]
-    """The picture with a margin, as gray levels and as ink."""
-    heights: tuple[float, ...]
-    """The heights that a run of its lettering may have in these views."""
+    views: tuple[_View, ...]
 
     def shows(self, line: Line, pixels: Pixels) -> bool:
         """Tell whether a run on a page is part of this picture."""
@@ -40,15 +47,19 @@ class Logo(NamedTuple):
         crop = pixels[top:bottom, left:right]
         turns = {0, -round(line.angle / 90) % 4}
         return crop.size > 0 and any(
-            self._holds(ink) for n in turns for ink in _inks(np.rot90(crop, n), line.color)
+            all(map(self._holds, _pieces(ink)))
+            for turn in turns
+            for ink in _inks(np.rot90(crop, turn), line.color)
         )
 
     def _holds(self, ink: Floats) -> bool:
-        coarse, fine = (_shrunk(ink, size / min(ink.shape)) for size in (COARSE, FINE))
+        size = min(FINE, *ink.shape)
+        coarse, fine = (_shrunk(ink, height / min(ink.shape)) for height in (COARSE, size))
         for view in self.views:
-            score, height = max((_likeness(coarse, view, COARSE / h), h) for h in self.heights)
-            nearby = height * COARSE_STEP ** np.linspace(-1, 1, 9)
-            if score > PROMISING and any(_likeness(fine, view, FINE / h) > SAME for h in nearby):
+            score, height = max((_likeness(coarse, copy), h) for h, copy in view.coarse.items())
+            nearby = height * COARSE_STEP ** (np.array([0, -1, 1, -2, 2, -3, 3, -4, 4]) / 4)
+            copies = (_shrunk(view.levels, size / h) for h in nearby)
+            if score > PROMISING and any(_likeness(fine, copy) > SAME for copy in copies):
                 return True
         return False
 
@@ -67,26 +78,37 @@ def read_logo(picture: ImageSource, identifier: FontIdentifier) -> Logo:
     pixels = _rgb(resize(pages[0], max(1, round(scale * len(pages[0])))))
     margin = round(scale * sides.max() / 2)
     pixels = cv2.copyMakeBorder(pixels, *[margin] * 4, cv2.BORDER_CONSTANT, value=_ground(pixels))
-    steps = {
-        step
-        for side in (np.log(np.outer(scale * sides, [1 / SLACK, SLACK])) / np.log(COARSE_STEP))
-        for step in range(round(side[0]), round(side[1]) + 1)
-    }
-    views = pixels.mean(2, np.float32), _ink(pixels)
-    return Logo(Path(name).name, views, tuple(COARSE_STEP**step for step in sorted(steps)))
+    ranges = np.rint(np.log(np.outer(scale * sides, [1 / SLACK, SLACK])) / np.log(COARSE_STEP))
+    heights = {COARSE_STEP**step for low, high in ranges for step in np.arange(low, high + 1)}
+    views = [
+        _View(levels, {height: _shrunk(levels, COARSE / height) for height in heights})
+        for levels in (_gray(pixels), _ink(pixels))
+    ]
+    return Logo(Path(name).name, tuple(views))
 
 
 def _inks(crop: Pixels, color: str) -> Iterator[Floats]:
-    """Yield a run's ink as what differs from its ground, and for photos, as what has its color."""
+    """Yield a run as what differs from its ground, as gray levels, and as what has its color."""
     yield _ink(crop := _rgb(crop))
+    yield _gray(crop)
     distance = _distance(crop, ImageColor.getrgb(color)[:3])
     yield 1 - (distance / max(1, np.quantile(distance, 0.6))).clip(0, 1)
+
+
+def _pieces(ink: Floats) -> list[Floats]:
+    """Cut a run into pieces of equal length, and leave out those that are only a wide space."""
+    pieces = np.array_split(ink, -(-ink.shape[1] // (LONGEST_PIECE * len(ink))), axis=1)
+    return [piece for piece in pieces if piece.std() > FLAT] or [ink]
 
 
 def _ink(pixels: Pixels) -> Floats:
     """Return from 0 to 1 how far each pixel is from the ground. A pale color counts in full too."""
     distance = _distance(pixels, _ground(pixels))
     return np.asarray((distance / max(1, 0.6 * distance.max())).clip(0, 1))
+
+
+def _gray(pixels: Pixels) -> Floats:
+    return np.asarray(pixels.mean(2, np.float32) / 255)
 
 
 def _distance(pixels: Pixels, color: tuple[float, ...]) -> Floats:
@@ -108,8 +130,11 @@ def _shrunk(image: Floats, scale: float) -> Floats:
     return cv2.GaussianBlur(resize(image.astype(np.float32), height, width), (0, 0), 0.8)
 
 
-def _likeness(run: Floats, view: Floats, scale: float) -> float:
+def _likeness(run: Floats, view: Floats) -> float:
     """Return the best correlation of a run with any part of a view, light on dark or reversed."""
-    if (np.multiply(view.shape, scale) < run.shape).any() or not run.std():
+    if len(view) < len(run) or view.shape[1] < run.shape[1] or run.std() < FLAT:
         return 0
-    return float(np.abs(cv2.matchTemplate(_shrunk(view, scale), run, cv2.TM_CCOEFF_NORMED)).max())
+    scores = np.abs(cv2.matchTemplate(view, run, cv2.TM_CCOEFF_NORMED))
+    mean, square = (cv2.blur(plane, run.shape[::-1], anchor=(0, 0)) for plane in (view, view**2))
+    has_contrast = (square - mean**2)[: len(scores), : scores.shape[1]] > FLAT**2
+    return float((scores * has_contrast).max())
