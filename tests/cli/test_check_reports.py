@@ -140,11 +140,13 @@ def test_a_wrong_call_is_explained(run):
     assert ".html" in run("check", "in", *BRAND, "-o", "r.pdf").stderr
 
 
-def test_the_example_in_the_docs(follow_doc):
-    (first, second), blocks = follow_doc("check.md")
+def test_the_example_in_the_docs(follow_doc, capsys):
+    (first, second, third), blocks = follow_doc("check.md")
     shown = blocks["text"]
     assert outcomes(first.stdout) == outcomes(shown)
     assert first.stdout.splitlines()[-1] == shown.splitlines()[-1]
     assert Path("report.html").read_text("utf-8").count("<figure") == 2
     assert "off-brand,off-brand,Lora Italic" in Path("report.csv").read_text("utf-8")
-    assert first.exit_code == second.exit_code == 3
+    assert (first.exit_code, second.exit_code, third.exit_code) == (3, 3, 0)
+    exec(blocks["python"])
+    assert re.match("False .*Montserrat", capsys.readouterr().out)

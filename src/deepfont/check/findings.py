@@ -1,5 +1,6 @@
 """What a check finds: a judgment for each font of a page, and their sums for files."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
@@ -8,6 +9,7 @@ from deepfont.check.judging import Status
 from deepfont.fonts.families import known_families
 from deepfont.fonts.pdf_names import face_from_pdf_name
 from deepfont.report.names import example_of, stated_name
+from deepfont.report.text import counted
 from deepfont.results import Font, Line, Result
 
 Outcome = Literal["off-brand", "unreadable", "unjudged", "on-brand"]
@@ -119,9 +121,10 @@ class CheckedFile:
     fonts: tuple[FoundFont, ...]
     pages: tuple[CheckedPage, ...]
 
-    def named(self, status: Status) -> list[FoundFont]:
-        """Return the fonts that have a status."""
-        return [font for font in self.fonts if font.status == status]
+    def names(self, status: Status) -> list[str]:
+        """Name the fonts that have a status. Those that were not identified are counted."""
+        names = Counter(font.name for font in self.fonts if font.status == status)
+        return [name if n == 1 else counted(n, name.lower()) for name, n in names.items()]
 
     def __repr__(self) -> str:
         return f"<CheckedFile {self.path!r}: {self.outcome}>"
@@ -151,32 +154,34 @@ def families_found(files: Iterable[CheckedFile]) -> list[FoundFont]:
     return sorted(families, key=lambda font: (STATUSES.index(font.status), -font.runs))
 
 
+def _identity(finding: Finding) -> tuple[str | None, str | None]:
+    """Return a font's family and license, as far as they are known."""
+    font = finding.font
+    if finding.logo or finding.name == UNIDENTIFIED:
+        return None, None
+    if isinstance(font, Font) and not stated_name(font):
+        return (font.matches[0].family, font.matches[0].license) if font.is_named else (None, None)
+    stated = font if isinstance(font, str) else font.name
+    family = face.family if (face := face_from_pdf_name(stated)) else stated
+    if isinstance(font, Font) and font.matches[0].family == family:  # It may be a user's own.
+        return family, font.matches[0].license
+    return family, known_families()[family].license if family in known_families() else None
+
+
 def _found(finding: Finding, result: Result) -> FoundFont:
-    font, family, license, lookalike = finding.font, None, None, None
-    if finding.logo:
-        pass
-    elif isinstance(font, str) or stated_name(font):
-        stated = font if isinstance(font, str) else font.name
-        family = face.family if (face := face_from_pdf_name(stated)) else stated
-        license = known_families()[family].license if family in known_families() else None
-        if not isinstance(font, str) and font.matches[0].family == family:
-            license = font.matches[0].license or license  # A user's catalog may know it.
-    elif finding.name == UNIDENTIFIED:
-        lookalike = font.matches[0].family
-    elif font.is_named:
-        family, license = font.matches[0].family, font.matches[0].license
+    font = finding.font
+    nearest = font.matches[0].family if isinstance(font, Font) else None
     page = f"page {result.page}: " if result.pages > 1 else ""
     return FoundFont(
         finding.name,
         finding.status,
-        family,
-        license,
+        *_identity(finding),
         runs=len(finding.lines),
         files=(result.path or "image",),
         example=page + (example_of(finding.lines) if finding.lines else "judged by its name"),
         embedded=not finding.missing_name,
         crop=finding.crop,
-        lookalike=lookalike,
+        lookalike=nearest if finding.name == UNIDENTIFIED else None,
     )
 
 

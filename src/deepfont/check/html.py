@@ -117,9 +117,9 @@ def _font_row(font: FoundFont, links: dict[str, str]) -> list[str]:
 def _overview(files: list[CheckedFile], links: dict[str, str]) -> str:
     rows = []
     for file in files:
-        names = [font.name for font in file.named("off-brand" if links else "on-brand")]
+        names = file.names("off-brand" if links else "on-brand")
         found = _text("; ".join(filter(None, [listed(names, 4), file.problem])))
-        for font in () if links else file.named("unsure"):
+        for font in (font for font in file.fonts if font.status == "unsure" and not links):
             found += f"<small>{_label('unsure')} {_text(f'{font.name}, {font.example}')}</small>"
         rows.append([_label(file.outcome), _link(file.path, links), found])
     return _table(["Result", "File", "What is wrong" if links else "Fonts found"], rows)

@@ -18,10 +18,12 @@ from deepfont.io.loading import ImageSource, source_path
 from deepfont.io.pixels import Floats, Pixels, resize
 from deepfont.results import Line
 
-SAME = 0.95  # The correlation from which a run is the logo's.
+SAME = 0.935  # The correlation from which a run is the logo's.
 PROMISING = 0.7  # Below this, a coarse look is not followed by a fine one.
 COARSE, FINE = 12, 32  # A run is up to this many pixels high in each look.
-LONGEST_PIECE = 6  # In heights. A longer run is sought in pieces, which need no finer steps.
+LONGEST_PIECE = (
+    6  # In heights. A longer run is sought in pieces, so that small drifts do not add up.
+)
 COARSE_STEP = 1.04
 FLAT = 0.02  # Levels that deviate less are blank, and their correlation means nothing.
 SLACK = 1.45  # The box of a line may be this much higher or lower than it is in the logo.

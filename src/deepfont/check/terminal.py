@@ -59,7 +59,7 @@ def _details(file: CheckedFile) -> Iterator[tuple[str, str]]:
 
 
 def _fonts(file: CheckedFile) -> str:
-    if names := [font.name for font in file.named("off-brand")]:
+    if names := file.names("off-brand"):
         return listed(names, 2)
-    unsure = len(file.named("unsure"))
+    unsure = sum(font.status == "unsure" for font in file.fonts)
     return f"unsure of {counted(unsure, 'font')}" if unsure and not file.problem else ""

@@ -20,10 +20,10 @@ from deepfont.results import Font, Match, Result, Similar, percent
 VERDICTS = {
     "confident": ("confident", "green"),
     "likely": ("likely", "yellow"),
-    "closest": ("closest: no font in the catalog fits well; these are lookalikes", "red"),
+    "closest": ("closest: no one font fits well; these are lookalikes", "red"),
 }
 UNNAMED = "no font in the catalog has these letters, so its font cannot be named", "red"
-NOT_EMBEDDED = "the PDF asks for this font and does not embed it", "yellow"
+NOT_EMBEDDED = "the file asks for this font and does not embed it", "yellow"
 HEADS = "Family", "Style", "Probability", "Stands in for", "License"
 LEFT_COLUMNS = 0, 1, 3, 4
 LEAST_SHOWN = 0.0005  # A smaller probability would be printed as 0.0%.
@@ -47,7 +47,7 @@ def print_tables(results: Iterable[Result]) -> None:
             _print_font(font, several)
         for label, names in (
             ("Embedded in the PDF: ", result.embedded_fonts),
-            ("Named in the PDF but not embedded, so not matched: ", result.missing_fonts),
+            ("Named in the file but not embedded, so not matched: ", result.missing_fonts),
         ):
             if names:
                 show("\n", (label, "dim"), printable(", ".join(names)))
@@ -85,11 +85,10 @@ def _print_font(font: Font, is_one_of_several: bool) -> None:
         details += _details(best)
         free |= {m.family: m.free_alternatives for m in matches if m.probability >= LEAST_RIVAL}
     details += _decorations(font)
-    if faces := alternative_faces(font):
-        if font.verdict == "closest" or best.family not in free:
-            details.append(("Free to use:", ", ".join(faces)))
-        else:
-            free[best.family] = faces
+    if (faces := alternative_faces(font)) and font.verdict != "closest" and free.get(best.family):
+        free[best.family] = faces
+    elif faces:
+        details, free = [*details, ("Free to use:", ", ".join(faces))], {}
     for label, value in details:
         show((f"{label:<16}", "dim"), printable(value))
     _print_alternatives(free)
