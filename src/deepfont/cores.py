@@ -13,8 +13,6 @@ from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import TypeVar
 
-from deepfont.errors import DeepFontError
-
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
@@ -66,7 +64,7 @@ def _started_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     pool = process_pool(workers, _start_worker)
     try:
         if workers == 1 and (error := pool.submit(int).exception()):  # No item is to blame.
-            raise DeepFontError("a worker process could not be started") from error
+            raise ChildProcessError("a worker process could not be started") from error
         yield pool
     finally:
         # A second Ctrl-C, while the workers finish what they hold, would leave them waiting.

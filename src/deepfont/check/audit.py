@@ -121,7 +121,7 @@ def check(
     families: Iterable[str] = (),
     *,
     catalog: PathLike | None = None,
-    allow: ImageSource | Sequence[ImageSource] = (),
+    allow: ImageSource | list[ImageSource] | tuple[ImageSource, ...] = (),
     strict: bool = False,
     pages: Container[int] | None = None,
     box: Sequence[float] | None = None,
@@ -210,8 +210,9 @@ def _tasks(
     if isinstance(paths, Mapping):
         tasks = [piped_task(name, data)._replace(pages=pages) for name, data in paths.items()]
     else:
-        names = map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)
-        tasks = list_tasks(list(names), pages, leave_out=partial(is_own_file, plots=plots))
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        names = [os.fspath(path) for path in given]
+        tasks = list_tasks(names, pages, leave_out=partial(is_own_file, plots=plots))
     if not tasks:
         raise DataError("there are no files to check")
     return with_plots(tasks, plots) if plots else tasks

@@ -133,7 +133,7 @@ class CheckedFile:
 def checked_file(path: str, pages: tuple[CheckedPage, ...]) -> CheckedFile:
     """Sum up a file's pages. The worst decides, but a blank one does not keep it from passing."""
     judged = {page.outcome for page in pages} - {"unjudged"}
-    outcome = min(judged, key=OUTCOMES.index, default="unjudged")
+    outcome: Outcome = min(judged, key=OUTCOMES.index) if judged else "unjudged"
     found = [_found(finding, page.result) for page in pages for finding in page.findings]
     problem = ""
     if failed := next((page.result for page in pages if page.result.error), None):

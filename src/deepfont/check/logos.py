@@ -79,7 +79,8 @@ def read_logo(picture: ImageSource, identifier: FontIdentifier) -> Logo:
     scale = min(1, FINE * SLACK / sides.min())
     pixels = _rgb(resize(pages[0], max(1, round(scale * len(pages[0])))))
     margin = round(scale * sides.max() / 2)
-    pixels = cv2.copyMakeBorder(pixels, *[margin] * 4, cv2.BORDER_CONSTANT, value=_ground(pixels))
+    margins, ground = (margin, margin, margin, margin), _ground(pixels)
+    pixels = cv2.copyMakeBorder(pixels, *margins, cv2.BORDER_CONSTANT, value=ground)
     ranges = np.rint(np.log(np.outer(scale * sides, [1 / SLACK, SLACK])) / np.log(COARSE_STEP))
     heights = {COARSE_STEP**step for low, high in ranges for step in np.arange(low, high + 1)}
     views = [
