@@ -117,7 +117,9 @@ def browser():
 @pytest.fixture(scope="session")
 def tab(browser, server):
     """One tab for all tests, since a new one costs more than most of them do."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context = browser.new_context(
+        permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce"
+    )
     tab, own = context.new_page(), ("blob:", "data:", server, f"http://{ELSEWHERE}:")
     tab.problems, tab.requests = [], []
     tab.on("pageerror", lambda error: tab.problems.append(error))

@@ -104,6 +104,9 @@ def test_a_commercial_match_has_a_search_and_rows_of_free_alternatives(page, use
     card.get_by_text("Free alternatives").first.click()
     expect(card.locator(".sample")).to_be_visible()
     expect(card).to_contain_text("Liberation Sans, a free alternative to Arial.")
+    free = (Alternative("Arimo", "Regular", 400, False),)
+    user.stage(replace(found("Arial Bold"), alternatives=free))
+    expect(page.locator(".row h3")).to_have_text(["Arimo Regular"])
     user.answer(found("Lora Bold", box=(50, 200, 400, 240)), found("Roboto Bold"))
     with page.expect_request("**/v1/identify?*open_only=true"):
         page.get_by_label("Open fonts only").click()

@@ -109,18 +109,21 @@ function facts({ license, stands_in_for: originals = [], same_design: twins = []
 
 // The size and the spacing come from fitting the face to the run, if its file is here.
 async function css(face, run) {
-  const { line } = run;
+  const { font, line } = run;
   const [own, fitted] = await Promise.all([loadFace(face), fittedCss(face, run)]);
   const lines = [line.underline && "underline", line.strikethrough && "line-through"];
   const rules = {
-    "font-size": !fitted && line.size_px && `${Math.round(line.size_px)}px`,
-    color: !fitted && line.color,
+    "font-size": line.size_px && `${Math.round(line.size_px)}px`,
+    color: line.color,
+    ...Object.fromEntries(fitted?.split("\n").map((rule) => rule.slice(0, -1).split(": ")) ?? []),
+    // A document's pixels depend on how it was drawn, but its points are its own.
+    ...((font.embedded_name || font.missing_name) && line.size_pt && { "font-size": `${+line.size_pt.toFixed(1)}pt` }),
     "font-variant-caps": line.small_caps && "small-caps",
     "text-decoration": lines.filter(Boolean).join(" "),
     "writing-mode": line.vertical && "vertical-rl",
   };
   const given = Object.entries(rules).filter(([, value]) => value);
-  return [own.css, fitted, ...given.map(([name, value]) => `${name}: ${value};`)].filter(Boolean).join("\n");
+  return [own.css, ...given.map(([name, value]) => `${name}: ${value};`)].join("\n");
 }
 
 async function copy(text, advice) {

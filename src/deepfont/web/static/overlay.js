@@ -24,8 +24,12 @@ function choices({ run, face }, text = editsOf(run)[run.line.box]?.text) {
   return all.map((choice) => ({ ...choice, face: faceName(choice.face) }));
 }
 
+// A font that a file names and does not embed is drawn in a substitute, so there is nothing to fit to.
+const canFit = (run) => run && !run.font.missing_name;
+
 export function overlayButton(button, face, run) {
   faces.set(button, face);
+  button.hidden = !canFit(run);
   button.onclick = () => {
     isOn = button.ariaPressed !== "true";
     show(isOn && { run, face });
@@ -33,11 +37,12 @@ export function overlayButton(button, face, run) {
   };
 }
 
-export const followRun = (run) => show(isOn && run && { run, face: editsOf(run)[run.line.box]?.face ?? run.font.matches[0] });
+export const followRun = (run) => show(isOn && canFit(run) && { run, face: editsOf(run)[run.line.box]?.face ?? run.font.matches[0] });
 
 // Returns the size, color and spacing that fit a face to a run, or null if it cannot be fitted.
-export async function fittedCss(face, { file, query, line }) {
-  if (!(await loadFace(face)).exact) return null;
+export async function fittedCss(face, run) {
+  const { file, query, line } = run;
+  if (!canFit(run) || !(await loadFace(face)).exact) return null;
   const fit = await api.overlay(file, query, [{ box: line.box, face: faceName(face) }]).catch(() => null);
   return fit?.css;
 }

@@ -43,10 +43,10 @@ export function showResult(file, result, query) {
   const both = unknown < total ? `${named}, ${unknown} not found` : `${count(unknown, "font")} not found`;
   byId("status").textContent = unknown ? both : named;
   byId("fonts").replaceChildren(...chips);
-  say("missing", missing.length && `The PDF names these fonts too, but does not embed them: ${missing.join(", ")}`);
+  say("missing", missing.length && `The file names these fonts too, but does not embed them: ${missing.join(", ")}`);
   const others = region ? [] : result.embedded_fonts.filter((name) => !fonts.some((font) => font.embedded_name === name));
   const also = others.length < result.embedded_fonts.length ? "also " : "";
-  say("embedded", others.length && `The PDF ${also}embeds these fonts: ${others.join(", ")}`);
+  say("embedded", others.length && `The file ${also}embeds these fonts: ${others.join(", ")}`);
   byId("found").hidden = false;
   byId("nothing").hidden = total > 0;
   byId("detail").hidden = !fonts.length;
@@ -88,11 +88,11 @@ export function showResult(file, result, query) {
 function verdict(font) {
   const strong = (name) => element("strong", {}, name);
   if (font.embedded_name) {
-    return ["The PDF calls this font ", strong(font.embedded_name), ". ", element("small", {}, shapesSuggest(font))];
+    return ["The file calls this font ", strong(font.embedded_name), ". ", element("small", {}, shapesSuggest(font))];
   }
   if (font.missing_name) {
     const caution = element("small", {}, "It does not embed that font, so the picture shows a substitute.");
-    return ["The PDF asks for ", strong(font.missing_name), ". ", caution];
+    return ["The file asks for ", strong(font.missing_name), ". ", caution];
   }
   if (!isNamed(font)) return ["No font in the catalog has this script, so this one cannot be named."];
   const name = strong(faceName(font.matches[0]));
