@@ -176,6 +176,7 @@ def test_runs_of_one_look_on_one_line_become_one(poster):
         ({"read": "", "script": "cjk"}, "give them with --ocr"),
         ({"read": "Ж" * 6, "family": "Caladea"}, "Caladea Regular has no 'Ж'"),
         ({"vertical": True}, "vertical"),
+        ({"read": "a" * 301}, "over 300 characters"),
         ({"size_px": 4}, "too small"),
         ({"color": "#ffffff"}, "fits it badly"),
     ],

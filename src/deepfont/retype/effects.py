@@ -47,9 +47,10 @@ def measure_effect(fit: Fit) -> Effect | None:
     before, after = (np.square(change[seen] - layer[:, None] * own).mean() for own in (0, step))
     if after - noise > (1 - LEAST_EXPLAINED) * (before - noise):
         return None
-    if effect.width:  # A thin outline has its true color only close to the letters.
-        solid = grown(strip.ink > 0.5, max(effect.width * em - 0.5, 1)) & (strip.coverage < FAINT)
-        color = np.median(strip.pixels[solid], axis=0) if solid.any() else under + step
+    if effect.width:  # Most pixels of a thin outline are mixed with the fill or the ground.
+        ring = grown(strip.ink > 0.5, effect.width * em + 1) & (strip.coverage < 0.5)
+        purest = np.argsort(change[ring] @ way)[-max(int(ring.sum()) // 10, 1) :]
+        color = np.median(strip.pixels[ring][purest], axis=0) if ring.any() else under + step
         return effect._replace(color=hex_color(color))
     # A shadow is taken to be as sheer as any color allows.
     opacity = float(np.clip((abs(step) / room).max(), 0.05, 1))

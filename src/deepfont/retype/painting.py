@@ -67,15 +67,15 @@ def old_letters(
 ) -> Patch:
     """Find the picture's ink that a fit stands for. Ink that it does not come near is spared.
 
-    After a rough fit, a letter that is mostly near the fitted ones is taken whole.
+    After a rough fit, a letter that is mostly near the fitted ones is taken to reach further.
     """
     strip, em = fit.strip, fit.em
     near = grown(fit.drawn > FAINT, REACH * EM)
-    count, labels = cv2.connectedComponents((strip.ink > FAINT).view(np.uint8))
+    count, labels = cv2.connectedComponents((strip.ink > 0.5).view(np.uint8))
     is_letter = 2 * np.bincount(labels[near], minlength=count) > np.bincount(labels.ravel())
     is_letter[0] = False
     is_letter &= is_rough
-    letters = (grown(is_letter[labels], 2) | near) * strip.ink
+    letters = (grown(is_letter[labels], 2) & grown(near, REACH * EM) | near) * strip.ink
     # Hairlines are faint in the strip, but the fitted letters have them too.
     letters = np.maximum(letters, np.minimum(fit.drawn, 3 * strip.coverage))
     for top, bottom in strip.rules:

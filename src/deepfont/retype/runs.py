@@ -30,6 +30,7 @@ SMALLEST_STAND_IN = 13  # In smaller text, a misread letter fits as well as the 
 FAINT_EFFECT, CLEAR_EFFECT = 8, 24  # See `strength`.
 WIDEST_GAP = 1.2  # Runs that are more ems apart than this are not one line.
 SAME_COLOR = 30  # Two runs' colors are this near in RGB.
+LONGEST = 300  # The fit's memory grows with the square of a run's characters.
 MOST_FAMILIES = 3  # No more are tried for one run.
 SAME_FACE = 0.02  # A face that fits with a smaller error has nearly the picture's own letters.
 
@@ -199,6 +200,8 @@ def _why_unfit(line: Line, candidates: list[Candidate]) -> str:
         return "vertical text is not set" if line.vertical else "small capitals are not set"
     if not line.text:
         return "its words are not read; give them with --ocr"
+    if len(line.text) > LONGEST:
+        return f"it has over {LONGEST} characters"
     return "it is too small" if line.size_px < SMALLEST else ""
 
 

@@ -99,7 +99,7 @@ class Templates:
     def corrected(self, stray: Callable[[int, int], float]) -> str:
         """Return the lettering's text, with those corrections that explain clearly more ink.
 
-        `stray` gives the squared error around a span of the text, which is the most to be gained.
+        `stray` gives the squared error around a span of the text, which limits what is to be gained.
         """
         lettering = self._lettering
         old, new = lettering.text, self._read()
@@ -122,7 +122,7 @@ class Templates:
             before, after = (len(ODDITY.findall(spelled(own))) for own in (choices, trial))
             doubt = _doubt(*pieces[number]) + ODD_LETTER * max(after - before, 0)
             needed = LEAST_GAIN * lettering.size**2 + doubt * unexplained
-            is_possible = not doubt or stray(*spans[number][:2]) > needed
+            is_possible = not doubt or 3 * stray(*spans[number][:2]) > needed
             if is_possible and (tried := score(spelled(trial))) > best + needed:
                 choices, best = trial, tried
         return spelled(choices)
