@@ -62,6 +62,9 @@ def test_the_neighboring_weights_are_tried(poster, face, said):
     [
         ("the eleventh annual", "ehe elevenlh annual"),
         ("Café “Zoë”, 16–18", 'Cafe "Zoe" 16-18'),
+        ("Những chiếc thuyền", "Nhung chiec thuyen"),
+        ("Insist on hello", "lnsist on heIlo"),
+        ("Ian and McIntyre ltd", "Ian and McIntyre ltd"),
         ("modern 2014", "rnodem 2O14"),
         ("PIRATES AHOY", "PIR ATESAHoY"),
         ("Big summer", "Bg summmer"),

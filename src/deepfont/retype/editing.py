@@ -36,10 +36,8 @@ def replacements(runs: Sequence[Run], pairs: Iterable[tuple[str, str]]) -> dict[
             plainest(old), [plainest(t) for t, _ in texts]
         )
         if not found:
-            words = (w for text, _ in texts for w in (text, *text.split()))
-            raise DataError(
-                f"{old!r} is not in the picture{did_you_mean(old, {name_key(w): w for w in words})}"
-            )
+            near = {name_key(w): w for text, _ in texts for w in (text, *text.split())}
+            raise DataError(f"{old!r} is not in the picture{did_you_mean(old, near)}")
         for at, start, end in found:
             if any(start < last and first < end for first, last, _ in edits[at]):
                 raise DataError(f"{old!r} is also part of other words to replace")

@@ -64,7 +64,7 @@ def draw_effect(ink: Floats, effect: Effect, em: complex) -> Floats:
         outside = cv2.resize(ink, (2 * width, 2 * height)) < 0.5
         distance = cv2.distanceTransform(outside.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
         fine = np.clip(2 * effect.width * abs(em) + 1 - distance, 0, 1)
-        return cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA))
     shift = effect.offset * em
     ink = cv2.warpAffine(ink, np.array([[1, 0, shift.real], [0, 1, shift.imag]]), (width, height))
     return blurred(ink, effect.blur * abs(em)) if effect.blur else ink

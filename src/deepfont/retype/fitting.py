@@ -15,8 +15,8 @@ from deepfont.errors import FontError
 from deepfont.io.pixels import Floats
 from deepfont.retype.font_files import FontFile
 from deepfont.retype.lettering import Lettering
-from deepfont.retype.spelling import Templates
-from deepfont.retype.strips import EM, FAINT, Strip, blurred, bounds, grown
+from deepfont.retype.spelling import Templates, likelier
+from deepfont.retype.strips import EM, FAINT, Blots, Strip, blurred, bounds, grown
 
 SCALES = np.geomspace(0.7, 1.4, 29)  # The true size is among these multiples of the reported one.
 STEPS = 8
@@ -165,9 +165,8 @@ def _first_guess(strip: Strip, lettering: Lettering) -> Lettering:
     """Take the size and the baseline from the ink in each row, and the spacing from the length."""
     left, _, right, _ = lettering.shaped.ink
     drawn = replace(lettering, origin=complex(-left, 1.5) * EM)
-    model = drawn.draw(
-        (2 * EM + EM // 4, math.ceil((right - left) * EM * lettering.stretch) + 1)
-    ).sum(axis=1)
+    length = math.ceil((right - left) * EM * lettering.stretch)
+    model = drawn.draw((2 * EM + EM // 4, length + 1)).sum(axis=1)
     seen, rows = strip.ink.sum(axis=1), np.arange(-2 * EM, EM) + 0.5
     seen, guesses = np.pad(seen / (np.linalg.norm(seen) + 1e-6), (2 * EM, EM)), []
     for scale in SCALES.tolist():
@@ -177,9 +176,8 @@ def _first_guess(strip: Strip, lettering: Lettering) -> Lettering:
     _, size, baseline = max(guesses)
     columns = np.flatnonzero(strip.ink.max(axis=0) > 0.4)
     start, end = (columns[0], columns[-1] + 1) if len(columns) else strip.span
-    spacing = ((end - start) / size / lettering.stretch - right + left) / max(
-        lettering.gaps[-1, 0], 1
-    )
+    spare = (end - start) / (size * lettering.stretch) - (right - left)
+    spacing = spare / max(lettering.gaps[-1, 0], 1)
     origin = complex(start - left * size * lettering.stretch, baseline)
     return replace(lettering, size=size, origin=origin, letter_spacing=max(spacing, -0.1))
 
@@ -208,10 +206,8 @@ def _placed(lettering: Lettering, xs: Floats) -> Lettering:
     shifts = xs / (lettering.size * lettering.stretch) - [x for _, x, _ in lettering.shaped.glyphs]
     terms = np.c_[np.ones(len(xs)), lettering.gaps]
     start, letter, word = _solve(terms, shifts, [0, 1e-4, 1e-2])
-    kerns = np.zeros(len(lettering.text))
-    np.add.at(
-        kerns, lettering.shaped.clusters, np.diff(shifts - terms @ (start, letter, word), prepend=0)
-    )
+    gaps = np.diff(shifts - terms @ (start, letter, word), prepend=0)
+    kerns = np.bincount(lettering.shaped.clusters, gaps, len(lettering.text))
     return replace(
         lettering,
         origin=lettering.point(start, 0),
@@ -266,17 +262,15 @@ def _respelled(fit: Fit) -> Fit:
     """Correct the text, for as long as there is ink or a gap that it does not explain."""
     for _ in range(3):
         own, stray = fit.lettering, np.abs(fit.strip.soft_ink - fit.drawn).max()
-        if fit.error > HOPELESS:
-            break
-        if stray < STRAY_INK and max(map(abs, (own.word_spacing, *own.kerns))) < STRAY_GAP:
+        is_spaced = max(map(abs, (own.word_spacing, *own.kerns))) < STRAY_GAP
+        if fit.error > HOPELESS or (stray < STRAY_INK and is_spaced):
             break
         # A dropped letter makes the mean spacing too wide, so the usual gap is taken instead.
-        is_inside = [" " not in own.text[n - 1 : n + 1] for n in range(1, len(own.text))]
-        usual = np.array(own.kerns[1:])[is_inside]
-        own = replace(
-            own, letter_spacing=own.letter_spacing + (np.median(usual) if len(usual) else 0)
-        )
-        own = replace(own, word_spacing=0)
+        kerns = [
+            own.kerns[n] for n in range(1, len(own.text)) if " " not in own.text[n - 1 : n + 1]
+        ]
+        spacing = own.letter_spacing + float(np.median(kerns or 0))
+        own = replace(own, letter_spacing=spacing, word_spacing=0)
         text = Templates(fit.strip, own).corrected(fit.stray)
         if text == own.text:
             break
@@ -284,20 +278,22 @@ def _respelled(fit: Fit) -> Fit:
         if other.error > 1.05 * fit.error + 1e-3:  # A space changes no ink.
             break
         fit = other
+    if (text := likelier(fit.lettering.text)) != fit.lettering.text:
+        other = _fitted(fit.strip, replace(fit.lettering, text=text))
+        return other if other.error < 1.1 * fit.error + 1e-4 else fit
     return fit
 
 
 def _trimmed(fit: Fit) -> Fit:
     """Leave out the ink before and after the text, such as an icon that was taken into the run."""
-    ink, box = fit.strip.ink, bounds(fit.lettering.corners, fit.drawn.shape, OVERHANG * EM)
-    count, labels = cv2.connectedComponents((ink > FAINT).view(np.uint8))
-    inside = np.bincount(labels[:, box[0] : box[2]].ravel(), minlength=count)
-    touched = np.bincount(labels[fit.drawn > 0.5], minlength=count)
-    is_other = (2 * inside < np.bincount(labels.ravel())) & (touched == 0)
-    is_other[0] = False
-    if not is_other.any():
+    ink, beside = fit.strip.ink, np.ones(fit.drawn.shape, bool)
+    left, _, right, _ = bounds(fit.lettering.corners, ink.shape, OVERHANG * EM)
+    beside[:, left:right] = False
+    blots = Blots(ink > FAINT)
+    others = blots.mask((blots.shares_in(beside) > 0.5) & (blots.shares_in(fit.drawn > 0.5) == 0))
+    if not others.any():
         return fit
-    return Fit(replace(fit.strip, ink=ink * ~grown(is_other[labels], 2)), fit.lettering)
+    return Fit(replace(fit.strip, ink=ink * ~grown(others, 2)), fit.lettering)
 
 
 def _distorted(fit: Fit) -> Fit:
@@ -344,10 +340,8 @@ def _evened(fit: Fit) -> Lettering:
 
 def _solve(terms: Floats, values: Floats, damping: Sequence[float]) -> list[float]:
     """Solve a least squares problem, with each unknown held towards zero by its damping."""
-    solution: list[float] = np.linalg.solve(
-        terms.T @ terms + np.diag(damping), terms.T @ values
-    ).tolist()
-    return solution
+    solution = np.linalg.solve(terms.T @ terms + np.diag(damping), terms.T @ values)
+    return list(map(float, solution))
 
 
 def _energy(values: Floats) -> float:

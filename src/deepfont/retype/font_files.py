@@ -146,7 +146,7 @@ class _Subsets:
 
     def open(self, text: str) -> Typeface:
         """Open the one subset that has all of a text, or else join those that it needs."""
-        needed, lacking = [], set(text)
+        needed, lacking = list[Path](), set(text)
         for path in self._paths:
             has = set(filter(self._open(path).has, text))
             if has == set(text):

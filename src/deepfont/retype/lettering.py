@@ -84,7 +84,7 @@ class Lettering:
         """For each glyph, how many letter spacings and how many word spacings come before it."""
         starts = set(self.shaped.clusters)
         steps = [(n in starts or c == " ", c == " ") for n, c in enumerate(self.text)]
-        return (np.cumsum(steps, axis=0) - steps)[self.shaped.clusters].astype(float)
+        return np.asarray((np.cumsum(steps, axis=0) - steps)[self.shaped.clusters], float)
 
     @cached_property
     def layout(self) -> Layout:

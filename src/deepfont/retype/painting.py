@@ -13,7 +13,7 @@ from deepfont.io.pixels import Floats, Gray, Pixels
 from deepfont.retype.effects import draw_effect
 from deepfont.retype.fitting import Fit
 from deepfont.retype.lettering import Effect, Lettering
-from deepfont.retype.strips import EM, FAINT, bounds, grown, hex_color
+from deepfont.retype.strips import EM, FAINT, Blots, bounds, grown, hex_color
 
 STOPS = 5  # A gradient is measured at this many places.
 EVEN_FILL = 9  # Colors that are typically nearer than this in RGB are one color.
@@ -71,11 +71,9 @@ def old_letters(
     """
     strip, em = fit.strip, fit.em
     near = grown(fit.drawn > FAINT, REACH * EM)
-    count, labels = cv2.connectedComponents((strip.ink > 0.5).view(np.uint8))
-    is_letter = 2 * np.bincount(labels[near], minlength=count) > np.bincount(labels.ravel())
-    is_letter[0] = False
-    is_letter &= is_rough
-    letters = (grown(is_letter[labels], 2) & grown(near, REACH * EM) | near) * strip.ink
+    blots = Blots(strip.ink > 0.5)
+    further = grown(blots.mask(blots.shares_in(near) > 0.5), 2) & grown(near, REACH * EM)
+    letters = (near | further if is_rough else near) * strip.ink
     # Hairlines are faint in the strip, but the fitted letters have them too.
     letters = np.maximum(letters, np.minimum(fit.drawn, 3 * strip.coverage))
     for top, bottom in strip.rules:

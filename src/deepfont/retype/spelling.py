@@ -16,13 +16,16 @@ from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from deepfont.fonts.alphabets import CYRILLIC, GREEK, base_letter, script_of
 from deepfont.fonts.rendering.raster import Placement, rasterize
-from deepfont.fonts.rendering.shaping import Layout
+from deepfont.fonts.rendering.shaping import Layout, Typeface
 from deepfont.io.pixels import Floats
 from deepfont.retype.lettering import Lettering, plainest, tidied
 from deepfont.retype.strips import EM, Strip
 
 MARKS = string.digits + "!\"#$%&'()*+,-./:;=?@[]|‘’“”„–—•«»€£©®°¿¡"
 ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýœąćčďęěğıłńňőřśşšťůűźżž"
+RARER_ACCENTED = "".join(
+    map(chr, (*range(0x100, 0x1B1), *range(0x218, 0x21C), *range(0x1EA0, 0x1EFA)))
+)
 LETTERS = {
     "latin": string.ascii_letters + ACCENTED + ACCENTED.upper() + "ßİ",
     "cyrillic": CYRILLIC.letters + "ёЁїЇ",
@@ -40,7 +43,7 @@ ODDITY = re.compile(
     r"""(?= [a-z][A-Z] | [A-Z]{2}[a-z]           # The case changes within a word.
           | [^\W\d]\d | \d[^\W\d]               # A letter stands next to a digit,
           | [^\W\d][$£€|\[\]°•]                 # or before a symbol.
-          | \bI[aeiu] | \bl[bcdfgkmnprstv]      # A word starts with the wrong one of I and l.
+          | \bI[aeiu] | \bl[cdfgkmnprstv]       # A word starts with the wrong one of I and l.
     )""",
     re.VERBOSE,
 )
@@ -63,7 +66,7 @@ class Templates:
     def __init__(self, strip: Strip, lettering: Lettering) -> None:
         self._strip, self._lettering = strip, lettering
         self._em = lettering.size * lettering.stretch
-        self._gains: dict[tuple[int, int], Floats] = {}
+        self._gains: dict[tuple[Typeface, int, int], Floats] = {}
         height, width = strip.ink.shape
         self._baseline = lettering.origin.imag
         # Each column is shifted, so that a baseline that is slightly tilted becomes level.
@@ -99,7 +102,7 @@ class Templates:
     def corrected(self, stray: Callable[[int, int], float]) -> str:
         """Return the lettering's text, with those corrections that explain clearly more ink.
 
-        `stray` gives the squared error around a span of the text, which limits what is to be gained.
+        `stray` gives the squared error around a span of the text, which limits the gain there.
         """
         lettering = self._lettering
         old, new = lettering.text, self._read()
@@ -134,6 +137,8 @@ class Templates:
         # An accent is sought only on the letters that were read.
         read, letters = plainest(lettering.text), LETTERS.get(script_of(lettering.text), "")
         wanted = "".join(c for c in letters if base_letter(c) == c or plainest(c) in read)
+        if any(base_letter(c) != c for c in lettering.text):  # Then rarer accents may be there too.
+            wanted += "".join(c for c in RARER_ACCENTED if plainest(c) in read)
         wanted += MARKS + lettering.text.replace(" ", "")
         slack = np.clip(lettering.letter_spacing, -TIGHTEST, 0) - TIGHTEST * 0.7
         for rank, character in enumerate(typeface.drawable("".join(dict.fromkeys(wanted)))):
@@ -170,9 +175,7 @@ class Templates:
         space = self._lettering.advance(self._lettering.typeface.font.get_nominal_glyph(32) or 0)
         gaps = np.diff(xs) / self._em - advances[:-1]
         is_wide = gaps > np.quantile(gaps, 0.4) + min(space / 2, 0.12)
-        return characters[0] + "".join(
-            " " * w + c for w, c in zip(is_wide.tolist(), characters[1:], strict=True)
-        )
+        return "".join(" " * w + c for w, c in zip([0, *is_wide.tolist()], characters, strict=True))
 
     def _ink_around(self, layout: Layout) -> Floats:
         """Return the squared ink in and just around a glyph's box, with its origin at each x."""
@@ -193,7 +196,7 @@ class Templates:
     def _gain(self, layout: Layout, number: int) -> Floats:
         """Return by how much one glyph lessens the squared error, with its origin at each x."""
         glyph, x, y = layout.glyphs[number]
-        if (key := (glyph, round(y * EM))) not in self._gains:
+        if (key := (layout.typeface, glyph, round(y * EM))) not in self._gains:
             size, slant = self._lettering.size, self._lettering.slant
             left, top, right, bottom = layout.boxes[number]
             lean = abs(slant) * size + 4
@@ -213,6 +216,12 @@ class Templates:
             sums = as_strided(products, (len(products), self._places), (down + across, across))
             self._gains[key] = 2 * sums.sum(axis=0) - np.square(template).sum()
         return self._gains[key]
+
+
+def likelier(text: str) -> str:
+    """Choose between I and l, which many faces draw alike, by the letters around them."""
+    text = re.sub(r"\bl(?=[cdfgkmnprstv])|(?<=[A-Z]{2})l\b|(?:\b|(?<=[A-Z]))l(?=[A-Z])", "I", text)
+    return re.sub(r"(?<=[a-z])I(?![A-Z])|\bI(?=[aeiu])", "l", text)
 
 
 def _doubt(was: str, read: str) -> float:

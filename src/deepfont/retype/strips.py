@@ -122,7 +122,24 @@ def blurred(values: Floats, sigma: float) -> Floats:
 
 def grown(mask: Gray, radius: float) -> Gray:
     """Return a mask with all the pixels that are within `radius` of it."""
-    return cv2.distanceTransform((mask == 0).view(np.uint8), cv2.DIST_L2, 3) <= radius
+    return np.asarray(cv2.distanceTransform((mask == 0).view(np.uint8), cv2.DIST_L2, 3) <= radius)
+
+
+class Blots:
+    """The connected pieces of a mask. Arrays about them have the ground's entry first."""
+
+    def __init__(self, mask: Gray) -> None:
+        self._labels: Gray = cv2.connectedComponents(mask.view(np.uint8))[1]
+        self.areas = np.bincount(self._labels.ravel())
+
+    def shares_in(self, region: Gray) -> Floats:
+        """Return how much of each piece is in a region."""
+        counts = np.bincount(self._labels[region], minlength=len(self.areas))
+        return np.asarray(counts / self.areas.clip(1))
+
+    def mask(self, chosen: Gray) -> Gray:
+        """Return the pixels of the chosen pieces."""
+        return np.asarray(np.r_[False, chosen[1:]][self._labels])
 
 
 def hex_color(color: Floats) -> str:
@@ -173,7 +190,7 @@ def _coverage(colors: Floats, inside: Gray, color: tuple[int, ...]) -> Floats:
         # A color that is no mix of the ground and the fill belongs to something else.
         off = np.sqrt(np.maximum(_dot(seen, seen) / length - coverage**2, 0))
         coverage = coverage.clip(0, 1) * np.clip(2 - 3 * off, 0, 1)
-    return coverage
+    return np.asarray(coverage)
 
 
 def _dot(one: Floats, other: Floats) -> Floats:
@@ -203,12 +220,9 @@ def _own_ink(coverage: Floats, inside: Gray) -> Gray:
     """Mark the run's own ink: what is in its outline or mostly so, and accents just over it."""
     near = grown(inside, PADDING * EM)
     above = cv2.dilate(inside, np.ones((round(ACCENT_ROOM * EM), 1)), anchor=(0, 0)) > 0
-    count, labels = cv2.connectedComponents((coverage > FAINT).view(np.uint8))
-    areas = np.bincount(labels.ravel(), minlength=count)
-    shares = np.bincount(labels[near], minlength=count) / areas.clip(1)
-    is_accent = (np.bincount(labels[above], minlength=count) == areas) & (areas < 0.06 * EM**2)
-    whole = (shares > 0.7) | is_accent
+    blots = Blots(coverage > FAINT)
+    is_accent = (blots.shares_in(above) == 1) & (blots.areas < 0.06 * EM**2)
+    whole = blots.mask((blots.shares_in(near) > 0.7) | is_accent)
     # A letter that touches something else reaches the middle of the outline. A frame does not.
-    cut = np.bincount(labels[~grown(inside == 0, 0.2 * EM)], minlength=count) > 0
-    whole[0] = cut[0] = False
-    return grown(whole[labels] | (cut[labels] & near), 2)
+    touching = blots.mask(blots.shares_in(~grown(inside == 0, 0.2 * EM)) > 0)
+    return grown(whole | (touching & near), 2)

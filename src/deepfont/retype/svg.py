@@ -23,7 +23,7 @@ def write_svg(ground: bytes, size: tuple[int, int], letterings: Sequence[Letteri
     sides = {"width": str(size[0]), "height": str(size[1])}
     spaces = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
     svg = Element("svg", spaces | sides, viewBox=f"0 0 {size[0]} {size[1]}")
-    svg.append(Comment(SIGNATURE))  # type: ignore[arg-type]
+    svg.append(Comment(SIGNATURE))
     definitions = SubElement(svg, "defs")
     texts: dict[FontFile, str] = {}
     for lettering in letterings:
