@@ -1,7 +1,7 @@
 """Download the first web releases of the known families, and their variable fonts.
 
 usage: python tools/fetch_cuts.py OUTPUT_DIR
-This needs npm. Each family gets a folder of its name, for list_cuts.py.
+This needs npm. Each family gets a folder of its name, for `deepfont build-catalog`.
 """
 
 import io
@@ -13,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from deepfont.errors import DownloadError
-from deepfont.fonts.faces import PROPRIETARY
 from deepfont.fonts.families import known_families
 from deepfont.get.offers import package_name
 from deepfont.get.registry import NotInRegistryError, fetch_package
@@ -54,7 +53,7 @@ def fetch(family: str, name: str, prefix: str) -> None:
 jobs = [
     (family, name, prefix)
     for family, facts in known_families().items()
-    if facts.popularity and facts.license != PROPRIETARY
+    if facts.popularity and facts.is_open
     for name in (family, *facts.aliases[:3])  # a few are former names
     for prefix in SOURCES
 ]

@@ -1,7 +1,7 @@
 """Download the Cyrillic, Greek and CJK fonts that Fontsource has of the open families.
 
 usage: python tools/fetch_scripts.py OUTPUT_DIR
-This uses the npm registry. Each family gets a folder of its name, for list_scripts.py.
+This uses the npm registry. Each family gets a folder of its name, for `build-catalog`.
 """
 
 import io

@@ -1,7 +1,7 @@
 """Write cuts.csv, which has the widths and optical sizes of the built-in families' other cuts.
 
 usage: python tools/measure_cuts.py CUTS_FILE [CACHE_DIR]
-CUTS_FILE is from list_cuts.py. Unpacked web fonts are kept in CACHE_DIR.
+CUTS_FILE is from list_faces.py. Unpacked web fonts are kept in CACHE_DIR.
 """
 
 import csv

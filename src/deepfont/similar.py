@@ -20,7 +20,7 @@ class SimilarFonts:
         self._model, self._catalog, self._designs = model, catalog, designs
         self._lookalikes = Lookalikes(catalog, designs)
 
-    def to_name(self, name: str, top: int, *, to_download: bool = False) -> list[Similar]:
+    def to_name(self, name: str, top: int) -> list[Similar]:
         """Return the designs nearest to a face, or to a family's most regular face.
 
         An open family is not listed as its own lookalike. A commercial font that the catalog lacks
@@ -37,7 +37,7 @@ class SimilarFonts:
         blocks = self._catalog.blocks.items()
         scripts = [script for script, block in blocks if block.has_letters(face)]
         sample = self._lookalikes.sample_of_face(face, self._alphabet(scripts))
-        return self._nearest(sample, top, left_out, to_download)
+        return self._nearest(sample, top, left_out)
 
     def to_file(self, path: Path, top: int) -> list[Similar]:
         """Return the designs nearest to the most regular face in a font file."""
@@ -53,7 +53,7 @@ class SimilarFonts:
         scripts = {MAIN: font, **font.others}
         alphabet = self._alphabet([name for name, one in scripts.items() if one.glyphs.any()])
         sample = self._lookalikes.sample_of_letters(evidence_of(scripts[alphabet.script], alphabet))
-        return self._nearest(sample, top, set(), to_download=False)
+        return self._nearest(sample, top, set())
 
     def _alphabet(self, scripts: list[str]) -> Alphabet:
         """Choose the script by which to compare a font: CJK if it has it, or else its first."""
@@ -63,11 +63,9 @@ class SimilarFonts:
         )
         return tunings[next(usable, MAIN)].alphabet
 
-    def _nearest(
-        self, sample: Sample, top: int, left_out: set[str], to_download: bool
-    ) -> list[Similar]:
+    def _nearest(self, sample: Sample, top: int, left_out: set[str]) -> list[Similar]:
         found = []
-        for pair in self._lookalikes.nearest(sample, top + len(left_out), to_download=to_download):
+        for pair in self._lookalikes.nearest(sample, top + len(left_out)):
             match = asdict(self._designs.match(*pair))
             if match["family"] not in left_out:
                 found.append(Similar(similarity=match.pop("probability"), **match))

@@ -95,11 +95,12 @@ def test_a_bad_table_names_the_cause(font_folder, table, cause):
 
 def test_every_known_family_has_its_facts_and_twins_are_mutual():
     families = known_families()
-    assert len(families) == 1870
+    assert len(families) == 2516
     for name, family in families.items():
         assert family.license
-        assert family.url is None if family.is_commercial else family.url.startswith("http")
-        assert not any(families[other].is_commercial for other in family.free_alternatives)
+        assert family.url.startswith("http") if family.is_open else family.url is None
+        assert all(families[other].is_open for other in family.free_alternatives)
+        assert bool(family.free_alternatives) != family.is_open
         assert all(name in families[twin].twins for twin in family.twins)
     replaced = {face for family in families.values() for face in family.stands_in_for}
     assert {"Arial", "Helvetica", "Times", "Palatino", "Courier", "Calibri"} <= replaced

@@ -34,6 +34,7 @@ GROUPS = {
     },
     "Training an encoder": {
         "train-encoder": "Train a model like the built-in one.",
+        "build-catalog": "Make or extend a model's catalog.",
         "calibrate": "Fit its thresholds and probabilities.",
     },
 }

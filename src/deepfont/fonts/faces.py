@@ -60,11 +60,13 @@ class Family(NamedTuple):
     package: str | None = None
     """The npm package that has its font files, such as "@fontsource/dejavu-mono"."""
     free_alternatives: tuple[str, ...] = ()
-    """For a commercial family, up to three open ones to use instead, the closest first."""
+    """For a family that is not open, up to three open ones to use instead, the closest first."""
     sources: int = 0
     """How many of 2,294 independent sources of public PDFs use it."""
     language: str | None = None
     """For a CJK family, the language that it was made for: "zh", "ja" or "ko"."""
+    kind: str | None = None
+    """The trait that a lookalike must share, such as "mono", "rounded" or "stencil"."""
 
     @property
     def is_commercial(self) -> bool:

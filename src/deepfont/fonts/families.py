@@ -2,6 +2,7 @@
 
 import csv
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from deepfont.fonts.faces import Family
@@ -14,7 +15,7 @@ BUILT_IN = " (built-in)"  # follows a built-in family's name when a user's other
 def known_families() -> dict[str, Family]:
     """Return the package's table of families, by name."""
     with (DATA / "families.csv").open(encoding="utf-8", newline="") as file:
-        return {row["family"]: _family(row) for row in csv.DictReader(file)}
+        return {row[0]: _family(row) for row in islice(csv.reader(file), 1, None)}
 
 
 def pack_families(families: dict[str, Family]) -> dict[str, dict[str, Any]]:
@@ -27,27 +28,31 @@ def pack_families(families: dict[str, Family]) -> dict[str, dict[str, Any]]:
 
 def unpack_families(stored: dict[str, dict[str, Any]]) -> dict[str, Family]:
     """Restore families, with the package's present facts for those that came from its table."""
+    known = known_families()
     return {
-        name: known_families()[name]
-        if name in known_families() and not facts.get("own")
+        name: known[name]
+        if name in known and not facts.get("own")
         else Family(facts["license"], facts["url"])
         for name, facts in stored.items()
     }
 
 
-def _family(row: dict[str, str]) -> Family:
+def _family(row: list[str]) -> Family:
+    _, terms, url, downloads, sources, twins, aliases, originals, other_script = row[:9]
+    language, package, alternatives, kind = row[9:]
     return Family(
-        license=row["license"],
-        url=row["url"] or None,
-        popularity=float(row["popularity"]),
-        twins=_names(row["twins"]),
-        aliases=_names(row["aliases"]),
-        stands_in_for=_names(row["stands_in_for"]),
-        other_script=bool(row["other_script"]),
-        package=row["package"] or None,
-        free_alternatives=_names(row["free_alternatives"]),
-        sources=int(row["sources"] or 0),
-        language=row["language"] or None,
+        terms,
+        url or None,
+        float(downloads),
+        _names(twins),
+        _names(aliases),
+        _names(originals),
+        bool(other_script),
+        package or None,
+        _names(alternatives),
+        int(sources or 0),
+        language or None,
+        kind or None,
     )
 
 

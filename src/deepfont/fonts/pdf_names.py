@@ -18,7 +18,7 @@ ENDINGS = re.compile(r"(-Identity-[HV]|[-+_]\d{3,})+$")  # An encoding, or a ser
 WORD_BREAK = re.compile(r"[\s,_-]+|(?<=[a-z])(?=[A-Z\d])|(?<=[A-Z])(?=[A-Z][a-z])")
 VENDOR_TAGS = "MT", "PS", "PSMT"
 # These words name a vendor's edition of a family. "Pro" can also be part of a family's own name.
-EDITION = re.compile(r"LT|Std|Com|BT|W1G|LTStd|LTPro|LTCom")
+EDITION = re.compile(r"LT|Std|Com|BT|PT|EF|W1G|LTStd|LTPro|LTCom")
 SLOPE = r"italic|ital|it|oblique|obli|obl|slanted|kursiv"
 WEIGHTS = WEIGHT_WORDS | {"bd": 700, "medi": 500, "hv": 900, "th": 100, "ligh": 300, "bk": 400}
 WIDTH = r"(semi|extra|ultra)? ?(?:(condensed|cond|cn)|(narrow|expanded|extended))"

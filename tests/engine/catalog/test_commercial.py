@@ -25,7 +25,7 @@ def test_a_commercial_match_has_its_license_and_free_alternatives(identifier, li
     assert times.free_alternatives[0] == "Nimbus Roman"
     assert "Nimbus Roman" in times.same_design
     for match in matches.values():
-        assert bool(match.free_alternatives) == (match.license == "proprietary")
+        assert bool(match.free_alternatives) == (match.license in ("proprietary", "freeware"))
 
 
 def test_open_only_names_the_open_twin(identifier, open_only, line):
@@ -46,3 +46,10 @@ def test_the_command_takes_open_only(run, open_only, line, tmp_path):
     (font,) = json.loads(run("identify", "--jsonl", "--open-only", path).stdout)["fonts"]
     expected = open_only.identify(line).fonts[0].matches
     assert [match["family"] for match in font["matches"]] == [match.family for match in expected]
+
+
+def test_licenses_say_what_is_open_and_what_is_only_free_of_charge(identifier, open_only):
+    families, named = known_families(), {face.family for face in open_only.faces}
+    assert {"Gulim", "Charter", "Utopia", "Google Sans", "Chunk Five"} <= named
+    assert (families["Lemon Milk"].license, "Lemon Milk" in named) == ("freeware", False)
+    assert "Arial Black" not in {face.name for face in identifier.faces}

@@ -1,7 +1,8 @@
 """Files that earlier releases wrote, each of matplotlib's cmtt10.ttf. Never make them again.
 
-0.1.0.npz is a model's catalog, the only kind that release had. 0.2.0.catalog is from
-`deepfont index fonts`, run in the catalog's folder.
+0.1.0.npz is a model's catalog, the only kind that release had. The others, in formats 2 and 3,
+are from `deepfont index fonts`, run in the catalog's folder. 0.3.0-scripts.catalog is of
+matplotlib's STIXGeneral.ttf instead.
 """
 
 import json
@@ -13,7 +14,7 @@ import pytest
 
 import deepfont
 from deepfont import FontIdentifier
-from deepfont.engine.catalog.blocks import STEPS
+from deepfont.engine.catalog.packing import STEPS
 from deepfont.engine.catalog.sources import read_sources
 from deepfont.engine.catalog.store import FORMAT_VERSION, Catalog
 from deepfont.fonts.faces import Face
@@ -22,16 +23,16 @@ RELEASED = Path(__file__).parent / "released"
 FACE = Face("cmtt10", "Regular", 400, False)
 
 
-@pytest.fixture
-def catalog(tmp_path):
-    return Path(shutil.copy(RELEASED / "0.2.0.catalog", tmp_path))
+@pytest.fixture(params=["0.2.0.catalog", "0.3.0.catalog"])
+def catalog(request, tmp_path):
+    return Path(shutil.copy(RELEASED / request.param, tmp_path))
 
 
 def named(catalog, image):
     return FontIdentifier(catalog=catalog).identify(image).fonts[0].matches[0].family
 
 
-@pytest.mark.parametrize("name", ["0.1.0.npz", "0.2.0.catalog"])
+@pytest.mark.parametrize("name", ["0.1.0.npz", "0.2.0.catalog", "0.3.0.catalog"])
 def test_a_released_catalog_opens_whole(name):
     catalog = Catalog.load(RELEASED / name)
     assert (catalog.faces, list(catalog.families)) == ([FACE], [FACE.family])
@@ -53,6 +54,7 @@ def test_index_adds_to_a_released_catalog_whose_font_is_gone(catalog, fonts, dra
     assert [named(catalog, draw(name)) for name in ("cmtt10", "cmss10")] == ["cmtt10", "cmss10"]
 
 
+@pytest.mark.parametrize("catalog", ["0.2.0.catalog"], indirect=True)
 def test_index_looks_at_a_released_catalogs_font_again_for_other_scripts(catalog, font_folder):
     folder = font_folder("cmtt10").rename(catalog.parent / "fonts")
     (before,) = read_sources(catalog)
@@ -60,3 +62,14 @@ def test_index_looks_at_a_released_catalogs_font_again_for_other_scripts(catalog
     assert (report.faces, report.removed, report.skipped) == ([FACE], [], [])
     (after,) = read_sources(catalog)
     assert (before.all_scripts, after.all_scripts, after.path) == (False, True, before.path)
+
+
+def test_format_3_opens_with_every_script_and_its_rasters():
+    path = RELEASED / "0.3.0-scripts.catalog"
+    catalog, (source,) = Catalog.load(path), read_sources(path)
+    assert set(catalog.blocks) == {"latin", "cyrillic", "greek"}
+    with np.load(path) as arrays:
+        assert json.loads(arrays["header"].tobytes())["format"] == 3
+        for script in ("cyrillic", "greek"):
+            assert np.array_equal(catalog.blocks[script].letters(), arrays[f"{script}_glyphs"])
+    assert "ж" in source.text

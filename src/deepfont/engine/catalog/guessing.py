@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from deepfont.engine.catalog.blocks import STEPS, Block, stored
+from deepfont.engine.catalog.blocks import Block, stored
 from deepfont.engine.catalog.specimens import unit
 from deepfont.engine.catalog.store import Catalog
 
@@ -22,20 +22,16 @@ def with_guesses(catalog: Catalog, donors: Catalog | None = None) -> Catalog:
 
 
 def _filled(block: Block, donors: Block) -> Block:
-    seen = np.asarray(block.glyphs.any(2))
-    if not len(partial := np.flatnonzero(seen.any(0) & ~seen.all(0))):
+    seen = block.letters().any(2)
+    partial = np.flatnonzero(seen.any(0) & ~seen.all(0))
+    if not len(partial) or not len(complete := np.flatnonzero(donors.is_complete())):
         return block
-    complete = donors.glyphs.any(2).min(0) & ~donors.guessed.max(0)
-    if not (count := min(NEIGHBORS, int(complete.sum()))):
-        return block
-    likeness = np.zeros((len(partial), len(complete)), np.float32)
-    for ours, theirs in zip(block.glyphs, donors.glyphs, strict=True):
-        likeness += ours[partial].astype(np.float32) @ theirs.astype(np.float32).T
-    nearest = np.where(complete, -likeness, np.inf).argpartition(count - 1)[:, :count]
-    glyphs, guessed = block.glyphs.copy(), block.guessed.copy()
-    for column, neighbors in zip(partial, nearest, strict=True):
-        known, usual = seen[:, column], unit(donors.glyphs[:, neighbors].mean(1))
-        difference = (glyphs[known, column] / STEPS - usual[known]).mean(0)
+    glyphs, guessed = block.letters().copy(), block.guessed.copy()
+    for column in partial.tolist():
+        face, known = block.description(column), seen[:, column]
+        neighbors = donors.nearest(face, complete)[0][:NEIGHBORS]
+        usual = unit(donors.letters(neighbors).mean(1))
+        difference = (face.glyphs - usual)[known].mean(0)
         glyphs[~known, column] = stored(unit(usual[~known] + OWN_SHARE * difference))
         guessed[~known, column] = True
     return block._replace(glyphs=glyphs, guessed=guessed)

@@ -7,15 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from deepfont.engine.catalog.blocks import STEPS
 from deepfont.engine.catalog.guessing import with_guesses
-from deepfont.engine.catalog.specimens import describe, draw_specimens
-from deepfont.engine.catalog.store import Catalog
+from deepfont.engine.catalog.specimens import Description, describe, draw_specimens
+from deepfont.engine.catalog.store import MAIN, Catalog
 from deepfont.engine.model.folder import CATALOG_FILE, Model
 from deepfont.fonts.faces import Face, Family, FontSet
 from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.io.files import DATA
-from deepfont.io.pixels import Floats
 
 # These are mean cosines between letters. Two releases of a face are usually above SURELY_SAME. A
 # weight that the catalog lacks, or a face that it knows from pictures, can be lower. That counts as
@@ -31,7 +29,7 @@ def join_catalogs(builtin: Catalog, own: Catalog) -> Catalog:
     """
     members, families, renamed = _members(builtin.faces), dict(own.families), {}
     for name, numbers in _members(own.faces).items():
-        letters = (own.description(number).glyphs for number in numbers)
+        letters = (own.description(number) for number in numbers)
         if name in members and _is_design(builtin, members[name], letters):
             families[name] = builtin.families[name]
             continue
@@ -52,28 +50,20 @@ def confirm_families(fonts: FontSet, cache: Path | None = None) -> dict[str, Fam
     members, families = _members(builtin.faces), dict(fonts.families)
     for name, numbers in _members([file.face for file in fonts.files]).items():
         files = [fonts.files[number] for number in numbers]
-        letters = (describe(draw_specimens(Typeface.open(f, cache)), model).glyphs for f in files)
+        letters = (describe(draw_specimens(Typeface.open(f, cache)), model) for f in files)
         if name in members and not _is_design(builtin, members[name], letters):
             families[name] = read_family(open_font(read_font(files[0].path, cache), files[0].index))
     return families
 
 
-def _is_design(catalog: Catalog, family: list[int], faces: Iterable[Floats]) -> bool:
-    """Return whether any of the faces, each its glyphs, has the letters of a catalog's family."""
-    for glyphs in faces:
-        nearest = _nearest(catalog, family, glyphs)
-        if nearest >= SURELY_SAME or (
-            nearest >= LEAST_SAME and nearest >= _nearest(catalog, slice(None), glyphs) - MARGIN
-        ):
+def _is_design(catalog: Catalog, family: list[int], faces: Iterable[Description]) -> bool:
+    """Return whether any of the faces has the letters of a catalog's family."""
+    block = catalog.blocks[MAIN]
+    for face in faces:
+        nearest = block.nearest(face, np.array(family))[1][0]
+        if nearest >= SURELY_SAME or nearest >= max(LEAST_SAME, block.nearest(face)[1][0] - MARGIN):
             return True
     return False
-
-
-def _nearest(catalog: Catalog, faces: list[int] | slice, glyphs: Floats) -> float:
-    """Return the best mean cosine with some faces, over the letters that each has in common."""
-    theirs = catalog.glyphs[:, faces]
-    shared = np.count_nonzero(theirs[glyphs.any(1)].any(2), axis=0)
-    return float((np.einsum("cfd,cd->f", theirs, glyphs) / (STEPS * shared.clip(1))).max())
 
 
 def _members(faces: list[Face]) -> dict[str, list[int]]:

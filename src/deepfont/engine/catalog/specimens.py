@@ -54,6 +54,13 @@ class Description(NamedTuple):
     """The same for each other script that the face has."""
     pictured: bool = False
     """Whether it is of pictures, and not of a font file's drawings."""
+    guessed: NDArray[np.bool_] | None = None
+    """(letters,) which of the glyphs were never seen, if a catalog has guessed any."""
+
+    @property
+    def seen_glyphs(self) -> Floats:
+        """The glyphs, with zeros for those that are guessed."""
+        return self.glyphs if self.guessed is None else self.glyphs * ~self.guessed[:, None]
 
 
 class Sights(NamedTuple):

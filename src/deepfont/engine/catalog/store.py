@@ -4,7 +4,6 @@ import json
 import mmap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.engine.catalog.blocks import Block
+from deepfont.engine.catalog.packing import PackedGlyphs
 from deepfont.engine.catalog.sources import Source, write_sources
 from deepfont.engine.catalog.specimens import Description
 from deepfont.engine.model.folder import Model
@@ -21,8 +21,9 @@ from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import pack_families, unpack_families
 from deepfont.io.files import DATA, replacing
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAIN = LATIN.script
+PACKED_FIELDS = "codes", "gains", "offsets", "scales"
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,8 @@ class Catalog:
 
     @property
     def glyphs(self) -> NDArray[np.int8]:
-        """(letters, faces, dims) the descriptors of the main script."""
-        return self.blocks[MAIN].glyphs
+        """(letters, faces, dims) the descriptors of the main script, unpacked."""
+        return self.blocks[MAIN].letters()
 
     def is_by(self, model: Model) -> bool:
         """Tell whether a model's encoders made these descriptors."""
@@ -72,14 +73,15 @@ class Catalog:
         )
 
     def __add__(self, other: "Catalog") -> "Catalog":
-        parts = {script: [block] for script, block in self.blocks.items()}
+        blocks = dict(self.blocks)
         for script, block in other.blocks.items():
-            parts.setdefault(script, []).append(block._replace(faces=block.faces + len(self.faces)))
+            moved = block._replace(faces=block.faces + len(self.faces))
+            blocks[script] = blocks[script].then(moved) if script in blocks else moved
         return Catalog(
             self.encoder,
             self.faces + other.faces,
             self.families | other.families,
-            {script: Block.joined(blocks) for script, blocks in parts.items()},
+            blocks,
             self.second_encoder or other.second_encoder,
         )
 
@@ -107,13 +109,13 @@ class Catalog:
             "encoder": self.encoder,
             "second_encoder": self.second_encoder,
             "scripts": list(self.blocks),
-            "faces": self.faces,
+            "faces": list(zip(*self.faces, strict=True)),
             "families": pack_families(self.families),
         }
         arrays: dict[str, Any] = {
-            _array_name(script, field): array
+            _array_name(script, field): np.ascontiguousarray(array)
             for script, block in self.blocks.items()
-            for field, array in block._asdict().items()
+            for field, array in _arrays(block).items()
         }
         with replacing(path) as draft, draft.open("w+b") as file:
             np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
@@ -130,17 +132,20 @@ class Catalog:
             with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
                 header = json.loads(arrays["header"].tobytes())
                 check_format(path, header["format"], FORMAT_VERSION)
-                read = partial(_mapped, file, arrays.zip) if path.parent == DATA else arrays.get
+                read = _mapper(file, arrays.zip) if path.parent == DATA else arrays.get
+                # Format 4 has a list for each field of the faces, which is quicker to read.
+                faces = header["faces"]
+                fields = faces if header["format"] >= 4 else zip(*faces, strict=True)
                 catalog = cls(
                     header["encoder"],
-                    [Face(*face) for face in header["faces"]],
+                    list(map(Face, *fields)),
                     unpack_families(header["families"]),
                     {script: _block(read, script) for script in header.get("scripts", [MAIN])},
                     header.get("second_encoder"),
                 )
             if len(catalog.blocks[MAIN].faces) != len(catalog.faces):
                 raise ValueError("the arrays are not for these faces")
-            if any(face.family not in catalog.families for face in catalog.faces):
+            if not catalog.families.keys() >= {face[0] for face in catalog.faces}:
                 raise ValueError("a face has no family")
             return catalog
         except FileNotFoundError as error:
@@ -155,23 +160,40 @@ def _array_name(script: str, field: str) -> str:
     return field if script == MAIN else f"{script}_{field}"
 
 
+def _arrays(block: Block) -> dict[str, Any]:
+    """Return a block's arrays by name. Where there are `codes`, `glyphs` has the further faces."""
+    if not isinstance(packed := block.glyphs, PackedGlyphs):
+        return block._asdict()
+    arrays = {field: getattr(packed, field) for field in PACKED_FIELDS}
+    return block._replace(glyphs=packed.rest)._asdict() | arrays
+
+
 def _block(read: Callable[[str], Any], script: str) -> Block:
     block = Block(*(read(_array_name(script, field)) for field in Block._fields))
+    codes, gains, offsets, scales = (read(_array_name(script, field)) for field in PACKED_FIELDS)
+    if codes is not None:
+        block = block._replace(glyphs=PackedGlyphs(codes, gains, offsets, scales, block.letters()))
     shape = block.glyphs.shape[:2]
     if block.faces is None:  # Formats 1 and 2 had one script, and no guesses.
         faces, guessed = np.arange(shape[1], dtype=np.int32), np.zeros(shape, bool)
         block = block._replace(faces=faces, guessed=guessed, pictured=guessed[0])
-    if {array.shape[min(array.ndim - 1, 1)] for array in block} != {shape[1]}:
+    if {array.shape[:2][-1] for array in block} != {shape[1]}:
         raise ValueError("the arrays are not for the same faces")
     return block
 
 
-def _mapped(file: IO[bytes], archive: Any, name: str) -> NDArray[Any]:
-    """Map an array that an archive stores without compression."""
-    with archive.open(f"{name}.npy") as member:
-        start = file.tell()
-        np.lib.format.read_magic(member)
-        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        start += member.tell()
-    memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return np.ndarray(shape, dtype, memory, start)
+def _mapper(file: IO[bytes], archive: Any) -> Callable[[str], NDArray[Any] | None]:
+    """Return what maps an array that an archive stores without compression, if it has it."""
+    memory, members = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), {*archive.namelist()}
+
+    def mapped(name: str) -> NDArray[Any] | None:
+        if f"{name}.npy" not in members:
+            return None
+        with archive.open(f"{name}.npy") as member:
+            start = file.tell()
+            np.lib.format.read_magic(member)
+            shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(member)
+            start += member.tell()
+        return np.ndarray(shape, dtype, memory, start, order="F" if is_fortran else "C")
+
+    return mapped

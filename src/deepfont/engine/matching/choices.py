@@ -1,10 +1,14 @@
 """From the names that a user types to faces."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from deepfont.errors import DataError
 from deepfont.fonts.faces import Face, Family, did_you_mean, name_key
+from deepfont.fonts.pdf_names import face_from_pdf_name, face_from_style
+
+FOUNDRY = re.compile("^(ITC|FF) ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +54,15 @@ class Names:
 
     def find(self, name: str) -> list[int]:
         """Return the numbers of the faces that `name` stands for; none if it is unknown."""
-        return self._numbers.get(name_key(name), [])
+        if numbers := self._numbers.get(name_key(name)):
+            return numbers
+        # A vendor or a PDF may have its own spelling, such as "Trajan Pro" or "Arial-BoldMT".
+        if not (face := face_from_pdf_name(name)):
+            return []
+        has_style = face.style != "Regular" or face_from_style("", re.split("[ ,-]", name)[-1])
+        plain = FOUNDRY.sub("", face.name if has_style else face.family)
+        keys = (name_key(f"{foundry} {plain}") for foundry in ("", "ITC", "FF"))
+        return next(filter(None, map(self._numbers.get, keys)), [])
 
     def unknown(self, name: str) -> DataError:
         """Return an error for a name that was not found, with the nearest ones."""

@@ -49,10 +49,13 @@ class Designs:
             chosen[list(self.offered)] = True
         return chosen
 
+    def faces_of(self, family: str) -> list[int]:
+        """Return the numbers of a family's faces."""
+        return list(np.flatnonzero(self.family_of == self._numbers.get(family, -1)).tolist())
+
     def members(self, family: str) -> list[int]:
-        """Return the numbers of a family's faces that are on offer."""
-        found = np.flatnonzero(self.family_of == self._numbers.get(family, -1))
-        return list(found[self.is_offered[found]].tolist())
+        """Return the numbers of those of a family's faces that are on offer."""
+        return [number for number in self.faces_of(family) if self.is_offered[number]]
 
     def rank(
         self,
@@ -96,6 +99,12 @@ class Designs:
             if len(ranked) > 2 * top:
                 break
         return [(self._match(best, total, twins), best) for total, best, twins in ranked[:top]]
+
+    def stand_ins(self, family: str) -> list[str]:
+        """Return a family's twins, and the families that were drawn to replace it or them."""
+        design = {family, *self.families[family].twins} & self.families.keys()
+        clones = (n for n in self._clones[0].tolist() if design & {*self.facts[n].stands_in_for})
+        return sorted({*design, *(self._names[number] for number in clones)} - {family})
 
     def match(self, face: int, probability: float, *, capitals: bool = False) -> Match:
         """Describe one face as a match."""

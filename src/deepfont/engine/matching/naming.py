@@ -9,10 +9,12 @@ from deepfont.engine.matching.calibration import LIKELY, verdict
 from deepfont.engine.matching.designs import Designs
 from deepfont.engine.matching.lookalikes import Lookalikes, Sample
 from deepfont.engine.reading.evidence import Evidence
+from deepfont.fonts.alphabets import Alphabet
 from deepfont.io.pixels import Floats
 from deepfont.results import Alternative, Match, Verdict
 
 ALTERNATIVES = 3
+REMEMBERED = 256  # The alternatives of this many faces are kept.
 CANDIDATE = 0.05  # A match that is less probable than this is listed only for its looks.
 
 
@@ -35,6 +37,7 @@ class Namer:
     def __init__(self, catalog: Catalog, designs: Designs, *, open_only: bool = False) -> None:
         self._catalog, self._designs, self._open_only = catalog, designs, open_only
         self.lookalikes = Lookalikes(catalog, designs)
+        self._known: dict[tuple[int, str], tuple[Sample, tuple[Alternative, ...]]] = {}
 
     def name(
         self, probabilities: Floats, similarity: Floats, evidence: Evidence, top: int
@@ -48,6 +51,9 @@ class Namer:
         capitals = evidence.all_capitals or not evidence.alphabet.spells
         able = None if script == MAIN else self._catalog.blocks[script].faces
         ranked = designs.rank(probabilities, top, capitals=capitals, among=able)
+        if script == MAIN and any(self._is_stray(match) for match, _ in ranked):
+            ranked = designs.rank(probabilities, 2 * top + 1, capitals=capitals)
+            ranked = sorted(ranked, key=lambda pair: self._is_stray(pair[0]))[:top]
         best, face = ranked[0]
         judgement = verdict(best.probability, evidence.shows_its_script)
         is_open = judgement != "closest" and designs.families[best.family].is_open
@@ -55,17 +61,38 @@ class Namer:
             return Naming(judgement, tuple(match for match, _ in ranked), (), face)
 
         totals = np.bincount(designs.family_of, probabilities)
-        likeliest = int(np.where(designs.family_of == totals.argmax(), probabilities, -1).argmax())
-        if judgement != "closest" or totals.max() >= LIKELY:
-            original = face if judgement != "closest" else likeliest
-            sample = self.lookalikes.sample_of_face(original, evidence.alphabet)
-        else:
+        original = face if judgement != "closest" else None
+        if original is None and totals.max() >= LIKELY:  # The font is known, but not on offer.
+            original = int(
+                np.where(designs.family_of == totals.argmax(), probabilities, -1).argmax()
+            )
+        if original is None:
             sample = self.lookalikes.sample_of_letters(evidence, similarity)
+            alternatives = self._alternatives(sample)
+        else:
+            sample, alternatives = self._of_face(original, evidence.alphabet)
         if self._open_only:
             ranked = self._with_lookalikes(ranked, sample, totals, top, capitals)
-        nearest = [] if is_open else self.lookalikes.nearest(sample, ALTERNATIVES, to_download=True)
-        alternatives = tuple(Alternative(*designs.faces[number]) for number, _ in nearest)
-        return Naming(judgement, tuple(match for match, _ in ranked), alternatives, ranked[0][1])
+        matches = tuple(match for match, _ in ranked)
+        return Naming(judgement, matches, () if is_open else alternatives, ranked[0][1])
+
+    def _is_stray(self, match: Match) -> bool:
+        """Return whether an improbable match for Latin text was made for another script."""
+        family = self._designs.families[match.family]
+        return match.probability < CANDIDATE and bool(family.other_script or family.language)
+
+    def _of_face(self, face: int, alphabet: Alphabet) -> tuple[Sample, tuple[Alternative, ...]]:
+        """Return a face's sample and its alternatives, which are the same for any text."""
+        if (found := self._known.get(key := (face, alphabet.script))) is None:
+            sample = self.lookalikes.sample_of_face(face, alphabet)
+            if len(self._known) >= REMEMBERED:
+                self._known.clear()
+            found = self._known[key] = sample, self._alternatives(sample)
+        return found
+
+    def _alternatives(self, sample: Sample) -> tuple[Alternative, ...]:
+        nearest = self.lookalikes.nearest(sample, ALTERNATIVES, to_download=True)
+        return tuple(Alternative(*self._designs.faces[number]) for number, _ in nearest)
 
     def _with_lookalikes(
         self,

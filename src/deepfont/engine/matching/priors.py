@@ -1,7 +1,6 @@
 """How often each face is met, which decides between faces that fit about equally well."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -25,23 +24,29 @@ NEVER = 1e-30  # The odds of a face that does not have the script.
 def log_priors(catalog: Catalog, script: str) -> Floats:
     """Return (faces,) log probabilities of meeting each face in a script."""
     block, odds = catalog.blocks[script], np.full(len(catalog.faces), NEVER)
-    faces = [catalog.faces[number] for number in block.faces.tolist()]
-    usual = np.array([face.weight in (400, 700) and not face.italic for face in faces])
-    firsts: dict[tuple[str, int | None, bool | None], int] = {}
-    first = [firsts.setdefault((f.family, f.weight, f.italic), n) == n for n, f in enumerate(faces)]
-    sizes = Counter(name for name, *_ in firsts)
-    shares = {name: _family_odds(catalog.families, name) / n**0.5 for name, n in sizes.items()}
-    odds[block.faces] = [shares[face.family] for face in faces]
-    odds[block.faces] *= np.where(usual, USUAL_STYLE_ODDS, 1) * np.where(first, 1, CUT_ODDS)
+    names, _, weights, slopes = zip(
+        *map(catalog.faces.__getitem__, block.faces.tolist()), strict=True
+    )
+    numbers = {name: number for number, name in enumerate(catalog.families)}
+    family = np.fromiter(map(numbers.__getitem__, names), np.intp)
+    weight, italic = (np.nan_to_num(np.array(column, float)) for column in (weights, slopes))
+    is_usual = ((weight == 400) | (weight == 700)) & (italic == 0)
+    firsts = np.unique((family * 2 + italic) * 2000 + weight, return_index=True)[1]
+    cuts = np.full(len(family), CUT_ODDS)
+    cuts[firsts] = 1
+    shares = _family_odds(catalog.families)[family] / np.sqrt(np.bincount(family[firsts])[family])
+    odds[block.faces] = shares * np.where(is_usual, USUAL_STYLE_ODDS, 1) * cuts
     if script != MAIN:
         odds[block.faces] *= np.where(block.guessed.mean(0) > 0.6, UNSEEN_ODDS, 1)
     return np.asarray(np.log(odds / odds.sum()), np.float32)
 
 
-def _family_odds(families: dict[str, Family], name: str) -> float:
-    family = families[name]
-    own = family.renown * (OTHER_SCRIPT_ODDS if family.other_script else 1)
-    return max([own, *(TWIN_ODDS * families[t].renown for t in family.twins if t in families)])
+def _family_odds(families: dict[str, Family]) -> Floats:
+    odds = [f.renown * (OTHER_SCRIPT_ODDS if f.other_script else 1) for f in families.values()]
+    for number, family in enumerate(families.values()):
+        for twin in family.twins:
+            odds[number] = max(odds[number], TWIN_ODDS * families.get(twin, Family()).renown)
+    return np.array(odds)
 
 
 def language_odds(counts: Floats) -> dict[str | None, float]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.engine.catalog.blocks import STEPS
+from deepfont.engine.catalog.blocks import best_places
+from deepfont.engine.catalog.packing import STEPS, Columns
 from deepfont.engine.catalog.specimens import unit
 from deepfont.engine.catalog.store import Catalog
 from deepfont.engine.reading.evidence import Evidence
@@ -15,8 +16,9 @@ from deepfont.io.pixels import Floats
 
 STYLE_WEIGHT = 0.03  # The style descriptor's weight, beside 1 for the glyphs. More is worse.
 FAINTEST_LETTER = 0.15  # A smaller count is only the network's doubt about some other letter.
-# The style descriptor and this many letters choose the faces that are compared on every letter.
-FIRST_LETTERS, FIRST_STYLE_WEIGHT, SHORTLIST = 3, 0.25, 200
+# The style descriptor makes a long list of faces. With the most telling letters it then makes a
+# short list, which is compared on every letter.
+LONG_LIST, FIRST_LETTERS, FIRST_STYLE_WEIGHT, SHORT_LIST = 1200, 3, 0.25, 128
 OTHER_CASE_COST = 0.01  # Small capitals are read as capitals, so a letter may match either case.
 # A guessed letter is never quite right, so it gets back this share of what it lacks, compared with
 # the letters that were seen.
@@ -34,12 +36,12 @@ class Scores(NamedTuple):
 
 
 class Search:
-    """Searches a catalog: all its faces by a few letters, then the best by every letter."""
+    """Searches a catalog: all its faces by their style, and ever fewer by more letters."""
 
     def __init__(self, catalog: Catalog, alphabet: Alphabet) -> None:
         self._alphabet, self._count = alphabet, len(catalog.faces)
         self.block = catalog.blocks[alphabet.script]
-        self._floats: dict[int, Floats] = {}
+        self._styles: dict[bool, Floats] = {}
 
     def compare(
         self,
@@ -51,61 +53,58 @@ class Search:
 
         The best of the `favored` always get a close look.
         """
-        query, block = evidence.query, self.block
-        style, seen, lengths = _parts(evidence)
+        block, counts = self.block, evidence.counts
+        seen = np.flatnonzero(counts >= min(FAINTEST_LETTER, counts.max()))
+        query, style = evidence.query[seen], unit(evidence.style)
+        lengths = np.sqrt(np.einsum("ij,ij->i", query, query))
+
         if among is None:
-            rough = self._roughly(evidence, style, seen, lengths)
-            columns = best_places(rough, SHORTLIST)
-            if favored is not None:
-                favored = np.flatnonzero(np.isin(block.faces, favored))
-                columns = np.union1d(columns, favored[best_places(rough[favored], SHORTLIST // 4)])
+            is_favored = None if favored is None else np.isin(block.faces, favored)
+            rough = self._style_cosines(style, evidence.capitals > 0.5)
+            columns = _best(np.arange(len(rough)), rough, LONG_LIST, is_favored)
+            first = best_places(lengths, FIRST_LETTERS)
+            glyphs = block.dots(seen[first], query[first], columns).sum(0)
+            closer = glyphs / (lengths[first].sum() + 1e-6) + FIRST_STYLE_WEIGHT * rough[columns]
+            _refine(rough, columns, closer / (1 + FIRST_STYLE_WEIGHT))
+            columns = _best(columns, closer, SHORT_LIST, is_favored)
         else:
             rough = np.full(len(block.faces), ABSENT, np.float32)
             columns = block.faces.searchsorted(among)
 
-        strength = float(lengths.sum()) + 1e-6
-        glyphs = self._mean_cosines(query[seen], seen, lengths, columns)
-        lowercase, capitals = block.styles[:, columns].astype(np.float32) @ (style / STEPS)
+        glyphs = self._by_letters(query, seen, lengths, columns)
+        lowercase, capitals = block.styles.take(columns, 1).astype(np.float32) @ (style / STEPS)
         styles = lowercase + evidence.capitals * (capitals - lowercase)
-        close = (glyphs + STYLE_WEIGHT * styles) / (1 + STYLE_WEIGHT)
-        np.minimum(rough, np.partition(close, len(close) // 2)[len(close) // 2], out=rough)
-        rough[columns] = close
-        return Scores(self._for_all_faces(rough), strength)
+        _refine(rough, columns, (glyphs + STYLE_WEIGHT * styles) / (1 + STYLE_WEIGHT))
+        return Scores(self._for_all_faces(rough), float(lengths.sum()) + 1e-6)
 
-    def roughly(self, evidence: Evidence) -> Floats:
-        """Return (faces,) estimates of the similarities, which are enough to make a shortlist."""
-        return self._for_all_faces(self._roughly(evidence, *_parts(evidence)))
+    def by_style(self, evidence: Evidence) -> Floats:
+        """Return (faces,) cosines with the style descriptor alone."""
+        cosines = self._style_cosines(unit(evidence.style), evidence.capitals > 0.5)
+        return self._for_all_faces(cosines)
 
-    def _roughly(
-        self, evidence: Evidence, style: Floats, letters: NDArray[np.intp], lengths: Floats
-    ) -> Floats:
-        """Return (columns,) similarities by the style and the most telling letters alone."""
-        order, scale = (
-            lengths.argsort()[::-1][:FIRST_LETTERS],
-            1 / (STEPS * (1 + FIRST_STYLE_WEIGHT)),
-        )
-        rough = self._rows(-1 - (evidence.capitals > 0.5)) @ (style * (FIRST_STYLE_WEIGHT * scale))
-        for letter in letters[order].tolist():
-            rough += self._rows(letter) @ (
-                evidence.query[letter] * (scale / (lengths[order].sum() + 1e-6))
-            )
-        return np.asarray(rough)
+    def _style_cosines(self, style: Floats, capitals: bool) -> Floats:
+        if capitals not in self._styles:
+            self._styles[capitals] = self.block.styles[int(capitals)].astype(np.float32)
+        return np.asarray(self._styles[capitals] @ (style / STEPS))
 
-    def _mean_cosines(
-        self, query: Floats, letters: NDArray[np.intp], lengths: Floats, columns: NDArray[np.intp]
+    def _by_letters(
+        self, query: Floats, letters: NDArray[np.intp], lengths: Floats, columns: Columns
     ) -> Floats:
         """Compare (letters, dims) descriptors, weighted by their lengths, with some columns'."""
-        block, both = self.block, np.stack([letters, self._alphabet.other_case[letters]])
-        rows = both[..., None] * len(block.faces) + columns
-        theirs = block.glyphs.reshape(-1, query.shape[1]).take(rows, axis=0).astype(np.float32)
-        if not self._alphabet.spells:  # With so few letters, rounding would not average out.
-            theirs = unit(theirs) * STEPS
-        own, other = (theirs @ (query[..., None] / STEPS))[..., 0]
+        block, total = self.block, lengths.sum() + 1e-6
+        guessed = block.guessed.take(letters[:, None] * len(block.faces) + columns)
+        unseen = lengths @ guessed / total
+        if not self._alphabet.spells:
+            # With so few letters, the rounding of their lengths would not average out.
+            theirs = unit(block.letters(columns)[letters].astype(np.float32))
+            means = np.einsum("cfd,cd->f", theirs, query) / total
+            return np.where(unseen > 0.5, ABSENT, means)  # It lacks the text's kana or Hangul.
+        both = np.concatenate([letters, self._alphabet.other_case[letters]])
+        own, other = block.dots(both, np.concatenate([query, query]), columns).reshape(
+            2, len(letters), -1
+        )
         gains = np.maximum(own, other - OTHER_CASE_COST * lengths[:, None])
-        total, guessed = lengths.sum() + 1e-6, block.guessed.take(rows[0])
-        means, unseen = gains.sum(0) / total, lengths @ guessed / total
-        if not self._alphabet.spells:  # A face without kana or Hangul cannot have set them.
-            return np.where(unseen > 0.5, ABSENT, means)
+        means = gains.sum(0) / total
         of_seen = (gains * ~guessed).sum(0) / (total * (1 - unseen) + 1e-3)
         return np.asarray(means + GUESS_BENEFIT * (1 - unseen) * np.maximum(of_seen - means, 0))
 
@@ -121,7 +120,7 @@ class Search:
         A face that does not have the script gets zero.
         """
         columns = self.block.faces.searchsorted(faces).clip(max=len(self.block.faces) - 1)
-        theirs = self.block.glyphs[:, columns].transpose(1, 0, 2).reshape(len(columns), -1)
+        theirs = self.block.letters(columns).transpose(1, 0, 2).reshape(len(columns), -1)
         scales = (self.block.faces[columns] == faces) / np.float32(STEPS)
         return np.asarray(sums.reshape(len(sums), -1) @ theirs.astype(np.float32).T * scales)
 
@@ -142,25 +141,19 @@ class Search:
         spread[self.block.faces] = similarity
         return spread
 
-    def _rows(self, letter: int) -> Floats:
-        """Return a letter's (columns, dims) descriptors; -1 and -2 are the two styles'."""
-        if letter not in self._floats:
-            rows = self.block.styles[-1 - letter] if letter < 0 else self.block.glyphs[letter]
-            self._floats[letter] = rows.astype(np.float32)
-        return self._floats[letter]
+
+def _best(
+    columns: Columns, scores: Floats, count: int, is_favored: NDArray[np.bool_] | None
+) -> Columns:
+    """Return the columns with the highest scores, and the best few of those that are favored."""
+    places = best_places(scores, count)
+    if is_favored is not None:
+        favored = np.flatnonzero(is_favored[columns])
+        places = np.union1d(places, favored[best_places(scores[favored], count // 3)])
+    return columns[places]
 
 
-def _parts(evidence: Evidence) -> tuple[Floats, NDArray[np.intp], Floats]:
-    """Return the unit style descriptor, the letters that were seen, and the weight of each."""
-    seen = np.flatnonzero(evidence.counts >= min(FAINTEST_LETTER, evidence.counts.max()))
-    query, style = evidence.query[seen], evidence.style
-    return (
-        style / (np.sqrt(style @ style) + 1e-9),
-        seen,
-        np.sqrt(np.einsum("ij,ij->i", query, query)),
-    )
-
-
-def best_places(scores: Floats, count: int) -> NDArray[np.intp]:
-    """Return the places of the `count` highest scores, in no order."""
-    return scores.argpartition(-count)[-count:] if count < len(scores) else np.arange(len(scores))
+def _refine(estimates: Floats, columns: Columns, better: Floats) -> None:
+    """Put in better values for some columns, and keep all others below the middle of those."""
+    np.minimum(estimates, np.partition(better, len(better) // 2)[len(better) // 2], out=estimates)
+    estimates[columns] = better

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from deepfont.engine.catalog.blocks import mean_cosines
 from deepfont.engine.catalog.describing import build_catalog
 from deepfont.engine.catalog.specimens import Description
 from deepfont.engine.catalog.store import Catalog
@@ -41,13 +42,11 @@ def describe_cuts(cuts: FontSet, model: Model, cache: Path | None) -> Catalog:
 def with_needed_cuts(catalog: Catalog, cuts: Catalog, model: Model) -> Catalog:
     """Add the cuts that the catalog would otherwise misname, the usual weights first."""
     both, first = catalog + cuts, len(catalog.faces)
-    weighted = both.glyphs * np.sqrt(model.alphabet.prominence)[:, None, None]
-    looks = weighted.transpose(1, 0, 2).reshape(len(both.faces), -1)
-    looks = looks / np.linalg.norm(looks, axis=1, keepdims=True)
+    letters = both.glyphs.swapaxes(0, 1)
     names = np.array([face.family for face in both.faces])
     renowns = np.array([both.families[face.family].renown for face in both.faces])
-    taken = np.arange(len(looks)) < first
-    all_distances = 1 - looks[first:] @ looks.T
+    taken = np.arange(len(letters)) < first
+    all_distances = 1 - mean_cosines(letters[first:], letters, model.alphabet.prominence)[0]
     turns = {weight: turn for turn, weight in enumerate(USUAL_WEIGHTS)}
     for number, face in sorted(enumerate(cuts.faces), key=lambda c: turns.get(c[1].weight or 0, 9)):
         distances = all_distances[number]

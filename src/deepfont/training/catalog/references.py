@@ -16,6 +16,9 @@ from deepfont.io.pixels import Gray
 
 RECORDS_FILE = "faces.jsonl"
 INK_LEVEL = 56
+# PDFs name Arial Black both ways. It is a family of its own wherever it is installed.
+RENAMED = {("Arial", "Black"): Face("Arial Black", "Regular", 400, False)}
+MISNAMED = {"Alcubierre"}  # Its sheet shows the font that a viewer put in its place.
 
 
 class ReferenceLine(NamedTuple):
@@ -48,10 +51,12 @@ def read_references(folder: Path, script: str | None = None) -> Iterator[Referen
     path = folder / RECORDS_FILE
     try:
         for record in map(json.loads, path.read_bytes().splitlines()):
-            if lines := [line for line in record["lines"] if script in (None, line["script"])]:
+            lines = [line for line in record["lines"] if script in (None, line["script"])]
+            if lines and record["family"] not in MISNAMED:
                 sheet = load_image(folder / record["file"])
                 sheet = sheet if sheet.ndim == 2 else cv2.cvtColor(sheet, cv2.COLOR_RGB2GRAY)
                 face = Face(*(record[field] for field in Face._fields))
+                face = RENAMED.get(face[:2], face)
                 yield Reference(face, [_line(sheet, line, record["em"]) for line in lines])
     except (OSError, LookupError, TypeError, ValueError) as error:
         raise DataError(f"{path}: not a list of sheets, or damaged ({error})") from error

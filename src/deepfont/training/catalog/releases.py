@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.engine.catalog.specimens import Description, Specimen, describe, look_at, unit
+from deepfont.engine.catalog.blocks import mean_cosines
+from deepfont.engine.catalog.specimens import Description, Specimen, describe, look_at
 from deepfont.engine.model.folder import Model
 from deepfont.fonts.alphabets import CJK, LATIN
 from deepfont.fonts.faces import Family
@@ -82,15 +83,19 @@ def x_height(lines: list[ReferenceLine]) -> float:
     return float(heights[np.diff(sum(rows)).argmax() + 1] / em)
 
 
-def describe_reference(reference: Reference, model: Model) -> Iterator[Description]:
-    """Describe each release on a face's sheet, the most common first."""
+def describe_reference(
+    reference: Reference, model: Model, *, borrow: bool = True
+) -> Iterator[Description]:
+    """Describe each release on a face's sheet, the most common first.
+
+    With `borrow`, its Latin letters also speak for the Cyrillic and Greek that it does not show.
+    """
     latin = [line for line in reference.lines if line.script == model.alphabet.script]
     others = [line.framed() for line in reference.lines if line.script != model.alphabet.script]
     for number, lines in enumerate(_releases(latin, model) if latin else [[]]):
         if not number:
-            lines = (
-                lines + others + _borrowed(lines, {line.script for line in reference.lines}, model)
-            )
+            shown = {line.script for line in reference.lines}
+            lines = lines + others + (_borrowed(lines, shown, model) if borrow else [])
         yield describe(lines, model)._replace(pictured=True)
 
 
@@ -166,8 +171,7 @@ def _clusters(words: Floats, documents: NDArray[np.intp]) -> Iterator[NDArray[np
 
 
 def _likeness(ours: Floats, theirs: Floats) -> tuple[Floats, Floats]:
-    """Return (ours, theirs) mean cosines over the letters in common, and how many those are."""
-    has, they_have = ((np.abs(sums).sum(2) > 1).astype(np.float32) for sums in (ours, theirs))
-    ours, theirs = unit(ours) * has[..., None], unit(theirs) * they_have[..., None]
-    shared = has @ they_have.T
-    return ours.reshape(len(ours), -1) @ theirs.reshape(len(theirs), -1).T / shared.clip(1), shared
+    """Compare sums of letters, leaving out those that were hardly seen."""
+    return mean_cosines(
+        *(sums * (np.abs(sums).sum(2, keepdims=True) > 1) for sums in (ours, theirs))
+    )

@@ -8,8 +8,6 @@ from pathlib import Path
 
 from rich.progress import Progress
 
-from deepfont.engine.catalog.describing import build_catalog
-from deepfont.engine.catalog.guessing import with_guesses
 from deepfont.engine.catalog.store import MAIN, Catalog
 from deepfont.engine.matching.matcher import Matcher
 from deepfont.engine.model.encoder import Encoder
@@ -20,8 +18,8 @@ from deepfont.fonts.alphabets import OTHER_ALPHABETS
 from deepfont.fonts.faces import FaceFile, FontSet
 from deepfont.training.calibration.fitting import calibrate
 from deepfont.training.calibration.lines import Material, draw_lines
-from deepfont.training.catalog.cuts import describe_cuts, with_needed_cuts
-from deepfont.training.catalog.extending import with_references, with_scripts
+from deepfont.training.catalog.building import Sources, index_fonts, make_catalog
+from deepfont.training.catalog.cuts import describe_cuts
 from deepfont.training.encoder.batches import Batches, sample_plan
 from deepfont.training.encoder.export import export_encoder
 from deepfont.training.encoder.network import Network
@@ -51,7 +49,7 @@ class Finisher:
         """Write the encoder and a catalog of the fonts, which is enough to try the network."""
         self.export(network, folder)
         model = Model(folder, DEFAULT_MANIFEST, Encoder(folder / ENCODER_FILE))
-        catalog = self._index(model)
+        catalog = index_fonts(self.fonts, model, self.cache, self.progress)
         catalog.save(folder / CATALOG_FILE)
         return model, catalog
 
@@ -69,20 +67,7 @@ class Finisher:
         known = Model.open().tunings
         others = (known.get(a.script, replace(DEFAULT_TUNING, alphabet=a)) for a in OTHER_ALPHABETS)
         model = Model(folder, Manifest((DEFAULT_TUNING, *others)), Encoder(folder / ENCODER_FILE))
-        catalog = self._index(model)
-        if self.cuts:
-            catalog = with_needed_cuts(catalog, describe_cuts(self.cuts, model, self.cache), model)
-        if self.scripts:
-            catalog = with_scripts(catalog, self.scripts, model, self.cache)
-        if self.references:
-            catalog = with_references(catalog, self.references, model)
-        blocks = {script: block.coarser() for script, block in with_guesses(catalog).blocks.items()}
-        replace(catalog, blocks=blocks).save(folder / CATALOG_FILE)
+        sources = Sources(self.fonts, self.cuts, self.scripts, self.references)
+        make_catalog(sources, model, self.cache, progress=self.progress).save(folder / CATALOG_FILE)
         material = Material(self.fonts.files, self.scripts, self.references, self.cache)
         calibrate(model, material, partial(self.progress.track, description="Calibrating"))
-
-    def _index(self, model: Model) -> Catalog:
-        task = self.progress.add_task("Indexing", total=len(self.fonts.files))
-        catalog = build_catalog(self.fonts, model, self.cache, lambda: self.progress.advance(task))
-        self.progress.remove_task(task)
-        return catalog
