@@ -1,7 +1,7 @@
 """Train the second encoder, which reads Cyrillic, Greek and CJK.
 
 usage: python tools/train_scripts.py FACE_LIST REFERENCE_DIR OUTPUT_DIR MINUTES
-FACE_LIST is from list_scripts.py. It starts from weights/scripts.safetensors, if that is there.
+FACE_LIST is from list_faces.py. It starts from weights/scripts.safetensors, if that is there.
 An interrupted run goes on from where it stopped.
 """
 
