@@ -170,6 +170,15 @@ def test_runs_of_one_look_on_one_line_become_one(poster):
     assert [run.live.text for run in poster.fit().runs] == ["Starts today", "at noon"]
 
 
+def test_runs_are_not_joined_over_a_short_one_in_another_face(poster):
+    poster.write("Plan", (40, 110), row=0)
+    poster.write("B", (145, 110), face="Roboto-Bold", weight=700, row=0)
+    poster.write("works", (186, 110), row=0)
+    first, bold, last = poster.found
+    poster.found = [replace(first, lines=first.lines + last.lines), bold]
+    assert [run.live.text for run in poster.fit().runs] == ["Plan", "B", "works"]
+
+
 @pytest.mark.parametrize(
     ("said", "problem"),
     [

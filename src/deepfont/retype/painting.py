@@ -28,9 +28,9 @@ class Patch(NamedTuple):
 
     box: tuple[int, int, int, int]
     mask: Gray
-    inked: Gray
-    """The mask, with whatever else of the letters' color is close to it, such as a frame."""
     em: float
+    others: Gray | bool = False
+    """Whatever else of the letters' color is close to them, such as a frame."""
 
 
 def colored(fit: Fit, lettering: Lettering, color: str) -> Lettering | None:
@@ -87,7 +87,7 @@ def old_letters(
     )
     own, others = (strip.to_picture(ink, box) for ink in (letters, others))
     mask = grown(own > FAINT / 2, 1.5 + HALO * em) & (others < 0.5)
-    return Patch(box, mask, mask | grown(others > 0.5, 1.5), em)
+    return Patch(box, mask, em, grown(others > 0.5, 1.5))
 
 
 def erase(pixels: Pixels, patches: list[Patch], spared: list[Patch]) -> None:
@@ -96,9 +96,9 @@ def erase(pixels: Pixels, patches: list[Patch], spared: list[Patch]) -> None:
     The letters of the `spared` patches stay as they are, and lend the ground none of their color.
     """
     inked = np.zeros(pixels.shape[:2], bool)
-    for (left, top, right, bottom), _, own, _ in (*patches, *spared):
-        inked[top:bottom, left:right] |= own
-    for (left, top, right, bottom), mask, _, em in patches:
+    for (left, top, right, bottom), mask, _, others in (*patches, *spared):
+        inked[top:bottom, left:right] |= mask | others
+    for (left, top, right, bottom), mask, em, _ in patches:
         part, holes = pixels[top:bottom, left:right], inked[top:bottom, left:right]
         shrink = max(em / FINEST, 1)
         size = math.ceil((right - left) / shrink), math.ceil((bottom - top) / shrink)

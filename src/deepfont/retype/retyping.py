@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -83,11 +82,22 @@ class Retyping:
 
     @classmethod
     def fit(
-        cls, picture: Picture, result: Result, files: FontFiles, ocr: PathLike | bytes | None = None
+        cls,
+        picture: Picture,
+        result: Result,
+        files: FontFiles,
+        ocr: PathLike | bytes | None = None,
+        *,
+        join: bool = True,
     ) -> Self:
-        """Fit each of a result's runs. They are kept in the order of reading."""
-        words_in = partial(_words_in, [] if ocr is None else _ocr_words(ocr, picture.page, result))
-        runs = [r for font in result.fonts for r in fit_font(picture.pixels, font, files, words_in)]
+        """Fit a result's runs, and keep them in the order of reading.
+
+        With `join`, runs of one look on one line become one. Without it, each keeps its box.
+        """
+        words, runs = [] if ocr is None else _ocr_words(ocr, picture.page, result), []
+        for font in result.fonts:
+            texts = [_words_in(words, line) for line in font.lines]
+            runs += fit_font(picture.pixels, font, files, texts, join=join)
         runs.sort(key=lambda run: (run.line.row, run.line.place))
         return cls(picture, tuple(runs))
 

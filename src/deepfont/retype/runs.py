@@ -1,7 +1,7 @@
 """Choosing a face for a run, and judging whether it fits well enough to replace the pixels."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -105,16 +105,16 @@ def follows(first: Line, second: Line) -> bool:
 
 
 def fit_font(
-    pixels: Pixels, font: Font, files: FontFiles, words_in: Callable[[Line], str]
+    pixels: Pixels, font: Font, files: FontFiles, texts: Sequence[str], *, join: bool = False
 ) -> list[Run]:
-    """Fit a font's runs. Each has the text that `words_in` gives it, unless that is empty.
+    """Fit a font's runs. Each has its text from `texts`, unless that is empty.
 
-    Runs that follow each other and look alike become one. If another face stands in for the font,
-    all the runs take it as the longest one did.
+    With `join`, runs that follow each other and look alike become one. If another face stands in
+    for the font, all the runs take it as the longest one did.
     """
-    groups: list[list[Line]] = []
+    given, groups = dict(zip(font.lines, texts, strict=True)), list[list[Line]]()
     for line in sorted(font.lines, key=lambda line: (line.row, line.place)):
-        if groups and follows(groups[-1][-1], line) and _look_alike(groups[-1][-1], line):
+        if join and groups and _continues(groups[-1][-1], line):
             groups[-1].append(line)
         else:
             groups.append([line])
@@ -122,7 +122,8 @@ def fit_font(
     candidates, runs, model = candidates_for(font), list[Run](), None
     for group in groups:  # The parts of a group that does not fit join the end of the list.
         line = _joined(group) if len(group) > 1 else group[0]
-        run = fit_run(pixels, line, candidates, files, text := words_in(line), model)
+        text = " ".join(given[n] or n.text for n in group) if any(map(given.get, group)) else ""
+        run = fit_run(pixels, line, candidates, files, text, model)
         if text and line.text and not run.live:  # The OCR may have misread it.
             own = fit_run(pixels, line, candidates, files, "", model)
             run = own if own.live else run
@@ -168,7 +169,10 @@ def fit_run(
     return max(tried, key=lambda run: run.overlap, default=lacking)
 
 
-def _look_alike(one: Line, other: Line) -> bool:
+def _continues(one: Line, other: Line) -> bool:
+    """Tell whether two runs look alike, and follow each other with no third one between them."""
+    if not follows(one, other) or (one.row == other.row and other.place > one.place + 1):
+        return False
     colors = (ImageColor.getrgb(line.color) for line in (one, other))
     sizes = sorted(line.size_px or 1 for line in (one, other))
     kinds = {

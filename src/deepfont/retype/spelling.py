@@ -191,7 +191,7 @@ class Templates:
 
     @cached_property
     def _sums(self) -> Floats:
-        return cv2.integral(np.square(self._ink))
+        return np.asarray(cv2.integral(np.square(self._ink)))
 
     def _gain(self, layout: Layout, number: int) -> Floats:
         """Return by how much one glyph lessens the squared error, with its origin at each x."""

@@ -205,7 +205,7 @@ def spread(colors: Floats, known: Gray) -> Floats:
     weighted[~known] = 0
     cells = cv2.resize(weighted, (width // CELL, height // CELL), interpolation=cv2.INTER_AREA)
     sums = blurred(cells, 1) + 1e-2 * blurred(cells, 4) + 1e-5 * cells.mean(axis=(0, 1))
-    return cv2.resize(sums[..., :3] / (sums[..., 3:] + 1e-12), (width, height))
+    return np.asarray(cv2.resize(sums[..., :3] / (sums[..., 3:] + 1e-12), (width, height)))
 
 
 def _rules(coverage: Floats, span: tuple[float, float]) -> tuple[tuple[int, int], ...]:
