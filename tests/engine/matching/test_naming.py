@@ -75,3 +75,9 @@ def test_alternatives_have_the_texts_script_and_a_package(name, catalog):
     for face in naming.alternatives:
         assert face.family in cyrillic - {"Metropolis"}
         assert catalog.families[face.family].package
+
+
+def test_latin_text_gets_no_improbable_family_of_another_script(name):
+    chances = {"MS Mincho Regular": 0.03, "Lora Regular": 0.02, "Gelasio Regular": 0.01}
+    assert [match.family for match in name(chances, top=2).matches] == ["Lora", "Gelasio"]
+    assert name(chances | {"MS Mincho Regular": 0.6}).matches[0].family == "MS Mincho"

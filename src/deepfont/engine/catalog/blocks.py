@@ -1,8 +1,8 @@
 """The descriptors of one script, for those faces of a catalog that have it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,6 +49,7 @@ class Block(NamedTuple):
         """Put another block's columns after these. If these are packed, they stay so."""
         packed = self.glyphs if isinstance(self.glyphs, PackedGlyphs) else None
         ours = self._replace(glyphs=packed.rest) if packed else self
+        pairs: Iterable[tuple[Any, Any]]
         pairs = zip(ours, other._replace(glyphs=other.letters()), strict=True)
         both = Block._make(np.concatenate(pair, _faces_axis(pair[0])) for pair in pairs)
         return both._replace(glyphs=replace(packed, rest=both.letters())) if packed else both
@@ -126,7 +127,7 @@ def mean_cosines(
     missing letter is zero, and the others' lengths do not matter. `weights` are for the letters.
     """
     first, second = (unit(np.asarray(alphabets, np.float32)) for alphabets in (ours, theirs))
-    has, they_have = (alphabets.any(2).astype(np.float32) for alphabets in (first, second))
+    has, they_have = (np.asarray(alphabets.any(2), np.float32) for alphabets in (first, second))
     shared = total = has @ they_have.T
     if weights is not None:
         first, total = first * weights[:, None], (has * weights) @ they_have.T

@@ -22,7 +22,7 @@ def with_guesses(catalog: Catalog, donors: Catalog | None = None) -> Catalog:
 
 
 def _filled(block: Block, donors: Block) -> Block:
-    seen = block.letters().any(2)
+    seen = np.asarray(block.letters().any(2))
     partial = np.flatnonzero(seen.any(0) & ~seen.all(0))
     if not len(partial) or not len(complete := np.flatnonzero(donors.is_complete())):
         return block

@@ -15,6 +15,7 @@ SMALL_CAPITALS = " SC"
 # Text that looks like a clone may be in the commercial original, whose usual stand-in is then worth
 # listing even if its letters differ.
 ORIGINAL_SHARE = 0.02
+CANDIDATE = 0.05  # A match that is less probable than this is listed only for its looks.
 
 
 class Designs:
@@ -33,8 +34,10 @@ class Designs:
     ) -> None:
         self.faces, self.families, self.own = faces, families, own
         self.offered = range(len(faces)) if offered is None else offered
+        self._offers_all = len(self.offered) == len(faces)
         self.facts = list(families.values())
         self._numbers = {name: number for number, name in enumerate(families)}
+        self._faces: dict[str, list[int]] = {}
 
     @cached_property
     def family_of(self) -> NDArray[np.intp]:
@@ -44,18 +47,22 @@ class Designs:
     @cached_property
     def is_offered(self) -> NDArray[np.bool_]:
         """(faces,) whether each face can be named."""
-        chosen = np.full(len(self.faces), len(self.offered) == len(self.faces))
-        if not chosen.any():
+        chosen = np.full(len(self.faces), self._offers_all)
+        if not self._offers_all:
             chosen[list(self.offered)] = True
         return chosen
 
     def faces_of(self, family: str) -> list[int]:
         """Return the numbers of a family's faces."""
-        return list(np.flatnonzero(self.family_of == self._numbers.get(family, -1)).tolist())
+        if family not in self._faces:
+            found = np.flatnonzero(self.family_of == self._numbers.get(family, -1))
+            self._faces[family] = found.tolist()
+        return self._faces[family]
 
     def members(self, family: str) -> list[int]:
         """Return the numbers of those of a family's faces that are on offer."""
-        return [number for number in self.faces_of(family) if self.is_offered[number]]
+        faces = self.faces_of(family)
+        return faces if self._offers_all else [n for n in faces if self.is_offered[n]]
 
     def rank(
         self,
@@ -64,13 +71,15 @@ class Designs:
         *,
         capitals: bool,
         among: NDArray[np.int32] | None = None,
+        is_latin: bool = False,
     ) -> list[tuple[Match, int]]:
         """Return the `top` designs, each with the number of its best face.
 
         `capitals` says that the text has no lowercase, which makes an "SC" family a twin. With
         `among`, the faces that have the text's script, no other family lends a design its name.
+        If the text `is_latin`, improbable families that were made for other scripts come last.
         """
-        able = self._has_faces(slice(None) if among is None else among)
+        able = None if among is None else self._has_faces(among)
         totals = np.bincount(self.family_of, probabilities, len(self.facts))
         clones, usual = self._clones
         shares = ORIGINAL_SHARE * totals[clones]
@@ -79,6 +88,8 @@ class Designs:
         # A family on offer also stands for its twins that are not.
         claims, (copies, hidden) = totals.copy(), self._hidden_twins
         np.add.at(claims, copies, totals[hidden])
+        if is_latin:
+            claims[self._has_other_script & (claims < CANDIDATE)] = -1
         ranked: list[tuple[float, int, list[str]]] = []
         used: set[str] = set()
         for number in self._on_offer[np.argsort(-claims[self._on_offer])]:
@@ -90,7 +101,7 @@ class Designs:
             lenders = [t for t in self._twins(found, capitals, able) if t not in used]
             best = self._best_known(found, lenders, probabilities)
             family = self.faces[best].family
-            twins = self._twins(family, capitals, None if among is None else able)
+            twins = self._twins(family, capitals, able)
             names = {family, *twins} - used
             used |= names
             total = sum(totals[self._numbers[name]] for name in names if name in self._numbers)
@@ -115,6 +126,10 @@ class Designs:
         return list(self.families)
 
     @cached_property
+    def _has_other_script(self) -> NDArray[np.bool_]:
+        return np.array([bool(family.other_script or family.language) for family in self.facts])
+
+    @cached_property
     def _on_offer(self) -> NDArray[np.intp]:
         return np.flatnonzero(self._has_faces(self.is_offered))
 
@@ -131,7 +146,7 @@ class Designs:
     @cached_property
     def _hidden_twins(self) -> NDArray[np.intp]:
         """(2, pairs) each family on offer that has a twin which is not, and that twin."""
-        offered = {*self._on_offer.tolist()} if len(self.offered) < len(self.faces) else set()
+        offered = set() if self._offers_all else {*self._on_offer.tolist()}
         twins = ((n, self._numbers.get(twin, n)) for n in offered for twin in self.facts[n].twins)
         return np.array([p for p in twins if p[1] not in offered], np.intp).reshape(-1, 2).T
 

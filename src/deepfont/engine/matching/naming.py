@@ -6,7 +6,7 @@ import numpy as np
 
 from deepfont.engine.catalog.store import MAIN, Catalog
 from deepfont.engine.matching.calibration import LIKELY, verdict
-from deepfont.engine.matching.designs import Designs
+from deepfont.engine.matching.designs import CANDIDATE, Designs
 from deepfont.engine.matching.lookalikes import Lookalikes, Sample
 from deepfont.engine.reading.evidence import Evidence
 from deepfont.fonts.alphabets import Alphabet
@@ -15,7 +15,6 @@ from deepfont.results import Alternative, Match, Verdict
 
 ALTERNATIVES = 3
 REMEMBERED = 256  # The alternatives of this many faces are kept.
-CANDIDATE = 0.05  # A match that is less probable than this is listed only for its looks.
 
 
 class Naming(NamedTuple):
@@ -50,10 +49,9 @@ class Namer:
         designs, script = self._designs, evidence.alphabet.script
         capitals = evidence.all_capitals or not evidence.alphabet.spells
         able = None if script == MAIN else self._catalog.blocks[script].faces
-        ranked = designs.rank(probabilities, top, capitals=capitals, among=able)
-        if script == MAIN and any(self._is_stray(match) for match, _ in ranked):
-            ranked = designs.rank(probabilities, 2 * top + 1, capitals=capitals)
-            ranked = sorted(ranked, key=lambda pair: self._is_stray(pair[0]))[:top]
+        ranked = designs.rank(
+            probabilities, top, capitals=capitals, among=able, is_latin=able is None
+        )
         best, face = ranked[0]
         judgement = verdict(best.probability, evidence.shows_its_script)
         is_open = judgement != "closest" and designs.families[best.family].is_open
@@ -75,11 +73,6 @@ class Namer:
             ranked = self._with_lookalikes(ranked, sample, totals, top, capitals)
         matches = tuple(match for match, _ in ranked)
         return Naming(judgement, matches, () if is_open else alternatives, ranked[0][1])
-
-    def _is_stray(self, match: Match) -> bool:
-        """Return whether an improbable match for Latin text was made for another script."""
-        family = self._designs.families[match.family]
-        return match.probability < CANDIDATE and bool(family.other_script or family.language)
 
     def _of_face(self, face: int, alphabet: Alphabet) -> tuple[Sample, tuple[Alternative, ...]]:
         """Return a face's sample and its alternatives, which are the same for any text."""

@@ -26,7 +26,8 @@ def find_cuts(
     families: Collection[str], folders: Iterable[Path], cache: Path | None = None
 ) -> list[FaceFile]:
     """List the faces of some families in all their releases, widths and optical sizes."""
-    known, found = {name_key(name): name for name in families}, []
+    known = {name_key(name): name for name in families}
+    found: list[FaceFile] = []
     for path in (path for folder in folders for path in find_fonts(folder)):
         family = next((folder.name for folder in path.parents[:2] if folder.name in families), None)
         with contextlib.suppress(FontError):

@@ -70,7 +70,7 @@ def with_specimens(catalog: Catalog, folder: Path, model: Model) -> Catalog:
             old = descriptions[number]
             seen = old.seen_glyphs
             if mean_cosines(seen[None], specimen.glyphs[None])[0].item() >= SAME_DRAWING:
-                is_known, new = True, specimen.glyphs.any(1) & ~seen.any(1)
+                is_known, new = True, np.asarray(specimen.glyphs.any(1) & ~seen.any(1))
                 glyphs = np.where(new[:, None], specimen.glyphs, seen)
                 descriptions[number] = old._replace(glyphs=glyphs, guessed=None)
         is_enough = specimen.glyphs.any(1).sum() >= FEWEST_LETTERS

@@ -17,7 +17,9 @@ from deepfont.io.pixels import Gray
 RECORDS_FILE = "faces.jsonl"
 INK_LEVEL = 56
 # PDFs name Arial Black both ways. It is a family of its own wherever it is installed.
-RENAMED = {("Arial", "Black"): Face("Arial Black", "Regular", 400, False)}
+RENAMED: dict[tuple[str, str | None], Face] = {
+    ("Arial", "Black"): Face("Arial Black", "Regular", 400, False)
+}
 MISNAMED = {"Alcubierre"}  # Its sheet shows the font that a viewer put in its place.
 
 
