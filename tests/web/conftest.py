@@ -115,23 +115,22 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def tab(browser, server):
+def tab(browser):
     """One tab for all tests, since a new one costs more than most of them do."""
     context = browser.new_context(
         permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce"
     )
-    tab, own = context.new_page(), ("blob:", "data:", server, f"http://{ELSEWHERE}:")
+    tab = context.new_page()
     tab.problems, tab.requests = [], []
     tab.on("pageerror", lambda error: tab.problems.append(error))
     tab.on("request", lambda sent: tab.requests.append(sent.url))
-    tab.on("request", lambda sent: sent.url.startswith(own) or tab.problems.append(sent.url))
     return tab
 
 
 @pytest.fixture
 def page(tab, url):
     """The page, as on a first visit. A script error, or a request elsewhere, fails the test."""
-    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.set_viewport_size({"width": 1000, "height": 640})
     tab.problems.clear()
     tab.requests.clear()
     tab.goto(url)
@@ -140,7 +139,8 @@ def page(tab, url):
     tab.evaluate("localStorage.clear(); dispatchEvent(new Event('storage'))")
     tab.unroute_all(behavior="ignoreErrors")
     expect(tab.locator(".preview progress")).to_have_count(0)
-    assert tab.problems == []
+    own = "blob:", "data:", url, f"http://{ELSEWHERE}:"
+    assert tab.problems + [sent for sent in tab.requests if not sent.startswith(own)] == []
 
 
 class User:

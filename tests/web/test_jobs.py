@@ -1,8 +1,10 @@
 """The routes for annotate, check and retype, and the page's overlay."""
 
+import base64
 import io
 import json
 import re
+import shutil
 from xml.etree import ElementTree
 
 import numpy as np
@@ -79,6 +81,30 @@ def test_retype_changes_words_and_downloads_only_when_asked(client, poster, publ
         ({"runs": json.dumps([{"box": [0, 0, 9, 9]}])}, "no run of text has the box 0,0,9,9"),
     ):
         assert cause in client.post("/v1/retype", files=files, data=data).json()["error"]
+
+
+def test_an_edited_run_moves_the_rest_of_its_line_and_any_face_can_be_laid_over_it(
+    client, typeset, fonts, tmp_path
+):
+    (tmp_path / "system").mkdir()
+    for name in ("Caladea-Bold", "Caladea-Italic", "AmaticSC-Regular"):
+        shutil.copy(fonts[name], tmp_path / "system")
+    line = (40, ("Caladea-Bold", "Harbor lights"), ("Caladea-Italic", "for strings and brass"))
+    typeset(line)[0].save(file := io.BytesIO(), "PNG")
+    files = {"image": file.getvalue()}
+    found = client.post("/v1/identify", files=files).json()["fonts"]
+    first, second = sorted(line["box"] for font in found for line in font["lines"])
+
+    def overlay(**choice):
+        runs = json.dumps([{"box": first, **choice}])
+        answer = client.post("/v1/overlay", files=files, data={"runs": runs}).json()
+        layer = Image.open(io.BytesIO(base64.b64decode(answer["image"].partition(",")[2])))
+        return answer, layer.getbbox()[2]
+
+    assert overlay()[1] < second[0] + 20
+    assert overlay(text="Harbor lights at dusk")[1] > second[2] + 100
+    wrong = overlay(face="Amatic SC Regular")[0]
+    assert (wrong["overlap"] < 0.5, "fits it badly" in wrong["note"]) == (True, True)
 
 
 def test_a_designer_overlays_a_match_changes_the_words_and_saves(page, user, poster, publish):

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from deepfont.web.guard import STATIC
 
 
-def test_upload_then_select_lines_by_mouse_and_by_keyboard(page, user, article):
+def test_upload_then_select_lines_and_read_a_dragged_box_alone(page, user, article):
     user.upload(article[0])
     expect(page.locator("#status")).to_have_text("4 fonts found")
     page.get_by_role("button", name="three hundred guests: Caladea Bold").click()
@@ -21,11 +21,6 @@ def test_upload_then_select_lines_by_mouse_and_by_keyboard(page, user, article):
     page.keyboard.press("ArrowRight")
     user.names("Caladea Regular")
     expect(page.locator(".match").first).to_contain_text("OFL-1.1 · Stands in for Cambria")
-
-
-def test_a_dragged_box_is_read_alone(page, user, article):
-    user.upload(article[0])
-    expect(page.locator("#status")).to_have_text("4 fonts found")
     user.drag(user.on_screen(10, 20), user.on_screen(700, 92))
     expect(page.locator("#status")).to_have_text("1 font in your box")
     user.names("Roboto Black")
@@ -156,13 +151,7 @@ def test_all_dropped_files_are_opened_or_explained(page, user, draw, fonts, tmp_
     user.names("Caladea Regular")
 
 
-def test_an_example_says_that_the_server_has_stopped(page):
-    page.route("**/*", lambda route: route.abort())
-    page.get_by_text("A poster").click()
-    expect(page.get_by_role("alert")).to_contain_text("deepfont is not answering")
-
-
-def test_adding_fonts_shows_its_progress(page, fonts):
+def test_adding_fonts_shows_its_progress_and_a_stopped_server_is_reported(page, fonts):
     def answer(route):
         if route.request.method == "GET":  # The upload is left waiting.
             route.fulfill(json={"faces": [], "skipped": [], "progress": [3, 8]})
@@ -176,6 +165,9 @@ def test_adding_fonts_shows_its_progress(page, fonts):
     expect(bar).to_have_js_property("position", 3 / 8)
     uploads[0].abort()
     expect(bar).to_have_count(0)
+    page.route("**/*", lambda route: route.abort())
+    page.get_by_text("A poster").click()
+    expect(page.get_by_role("alert")).to_contain_text("could not be read: deepfont is not answer")
 
 
 def test_the_sample_takes_typed_pasted_and_dropped_text(page, user, draw):
@@ -186,14 +178,14 @@ def test_the_sample_takes_typed_pasted_and_dropped_text(page, user, draw):
     page.keyboard.type("s ")
     expect(sample).to_have_value("Handgloves ")
     expect(page.locator("#verdict")).to_be_visible()
-    page.requests.clear()
+    before = len(page.requests)
     user.copy(text="and Zoë", image=draw("Roboto-Bold"))  # as a word processor copies
     page.keyboard.press("ControlOrMeta+V")
     expect(sample).to_have_value("Handgloves and Zoë")
     user.sample("")
     user.drop("#sample", items=[{"mimeType": "text/plain", "data": "Dropped"}])
     expect(sample).to_have_value("Dropped")
-    assert not any("/v1/identify" in address for address in page.requests)
+    assert not any("/v1/identify" in address for address in page.requests[before:])
 
 
 def test_the_page_works_with_the_keyboard_alone(page, user, article, tmp_path):

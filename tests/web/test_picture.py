@@ -86,15 +86,6 @@ def test_a_box_can_start_in_the_margin_or_be_drawn_by_the_keyboard(page, user, f
     assert box_sent(request) == pytest.approx([0, step, 450 + step, 120 + step], abs=3)
 
 
-def test_an_outline_shows_on_a_ground_of_its_own_color(page, user, found):
-    other = found("Lora Regular", box=(50, 200, 400, 240), row=1)
-    user.stage(found("Roboto Bold"), other, ground="#1f6fd6")
-    x, y = user.on_screen(200, 200)
-    edge = page.screenshot(clip={"x": x, "y": y - 8, "width": 4, "height": 12})
-    darkest, lightest = Image.open(io.BytesIO(edge)).convert("L").getextrema()
-    assert lightest - darkest > 50
-
-
 def test_a_click_selects_the_tilted_or_curved_run_under_it(page, user, found):
     def run(text, polygon):
         (left, right), (top, bottom) = ((min(p), max(p)) for p in zip(*polygon, strict=True))
@@ -150,15 +141,19 @@ def test_the_pager_counts_quick_clicks_jumps_and_passes_an_unreadable_page(page,
     expect(page.locator("#page")).to_have_value("2")
 
 
-def test_back_and_forward_move_among_the_views(page, user, found):
-    user.stage(found("Roboto Bold"))
+def test_outlines_show_on_their_own_color_and_back_and_forward_move_among_views(page, user, found):
+    user.stage(found("Roboto Bold"), found("Lora Bold", box=(50, 200, 400, 240)), ground="#1f6fd6")
+    x, y = user.on_screen(200, 200)
+    edge = page.screenshot(clip={"x": x, "y": y - 8, "width": 4, "height": 12})
+    darkest, lightest = Image.open(io.BytesIO(edge)).convert("L").getextrema()
+    assert lightest - darkest > 50
     user.upload(Image.new("1", (900, 600), 1), name="second.png")
     expect(page.locator("#name")).to_have_text("second.png")
-    expect(page.locator("#status")).to_have_text("1 font found")
+    expect(page.locator("#status")).to_have_text("2 fonts found")
     user.drag(user.on_screen(20, 20), user.on_screen(500, 120))
-    expect(page.locator("#status")).to_have_text("1 font in your box")
+    expect(page.locator("#status")).to_have_text("2 fonts in your box")
     page.go_back()
-    expect(page.locator("#status")).to_have_text("1 font found")
+    expect(page.locator("#status")).to_have_text("2 fonts found")
     page.go_back()
     expect(page.locator("#name")).to_have_text("page.png")
     page.go_back()

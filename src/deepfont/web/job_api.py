@@ -1,5 +1,6 @@
 """The routes that do what `annotate`, `check` and `retype` do, and the page's overlay."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import Depends, Form, Query, Response, UploadFile
@@ -94,8 +95,8 @@ async def retype(
     def work() -> Response:
         data, files = image.file.read(), fonts.font_files(download=download)
         picture, result = Picture.open(data, reading.page), reading.identify(fonts, data)
-        retyping = Retyping.fit(picture, result, files, ocr.file.read() if ocr else None)
-        retyping = fit_choices(retyping, result, fonts, _choices(runs))
+        fit = partial(Retyping.fit, picture, files=files, ocr=ocr.file.read() if ocr else None)
+        retyping = fit_choices(result, fonts, _choices(runs), fit)
         retyping = retyping.replaced(zip(old or (), new or (), strict=True))
         live = f"{sum(bool(run.live) for run in retyping.runs)}/{len(retyping.runs)}"
         content = retyping.svg() if kind == "svg" else retyping.png()

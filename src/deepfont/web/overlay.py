@@ -1,6 +1,6 @@
 """Retyping with the faces and the words that a user chose on the page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import cv2
@@ -12,7 +12,7 @@ from deepfont.io.pixels import Pixels
 from deepfont.results import Alternative, Font, Line, Result
 from deepfont.retype.painting import Patch
 from deepfont.retype.retyping import Picture, Retyping
-from deepfont.retype.runs import Candidate, Run, candidates_for, fit_font, fit_run
+from deepfont.retype.runs import Candidate, Run, candidates_for, fit_run, follows
 from deepfont.retype.strips import bounds, grown
 from deepfont.web.library import Library
 from deepfont.web.routing import data_url
@@ -32,40 +32,46 @@ class _Layer(Picture):
 
 
 def fit_choices(
-    retyping: Retyping, result: Result, library: Library, choices: Sequence[Choice]
+    result: Result,
+    library: Library,
+    choices: Sequence[Choice],
+    fit_rest: Callable[[Result], Retyping],
 ) -> Retyping:
-    """Set the chosen runs in their faces and words, even where a face fits badly."""
-    runs, texts, pixels = list(retyping.runs), {}, retyping.picture.pixels
-    for choice in choices:
-        font, line = _find(result, choice)
-        run = fit_run(pixels, line, _candidates(font, choice, library), library.font_files())
+    """Set the chosen runs in their faces and words, and leave the others to `fit_rest`."""
+    chosen = {line: (font, choice) for choice in choices for font, line in [_find(result, choice)]}
+    rest = fit_rest(_only(result, lambda line: line not in chosen))
+    runs = list(rest.runs)
+    for line, (font, choice) in chosen.items():
+        candidates, pixels = _candidates(font, choice, library), rest.picture.pixels
+        run = fit_run(pixels, line, candidates, library.font_files())
         if not run.lettering:
             raise DataError(run.problem.partition(";")[0])  # The rest is advice for the command.
-        if run.problem:
+        if run.problem:  # The user asked for this face, and can see how badly it fits.
             run = replace(run, problem="", note=run.problem, patch=_whole_outline(line, pixels))
-        number = _number(runs, line)
-        runs[number] = replace(run, changed=True)
-        if choice.text is not None:
-            texts[number] = choice.text
-    return replace(retyping, runs=tuple(runs)).with_texts(texts)
+        runs.append(replace(run, line=line, changed=True))
+    runs.sort(key=lambda run: (run.line.row, run.line.place))
+    texts = {n: chosen[run.line][1].text for n, run in enumerate(runs) if run.line in chosen}
+    changed = {number: text for number, text in texts.items() if text is not None}
+    return replace(rest, runs=tuple(runs)).with_texts(changed)
 
 
 def overlay_of(
     picture: Picture, result: Result, library: Library, choices: Sequence[Choice]
 ) -> Overlay:
-    """Draw the chosen runs. Only they and the rest of their rows, which may move, are fitted."""
-    chosen = [_find(result, choice)[1] for choice in choices]
-    rows = {line.row for line, c in zip(chosen, choices, strict=True) if c.text is not None}
-    runs = []
-    for font in result.fonts:
-        near = tuple(line for line in font.lines if line.row in rows and line not in chosen)
-        runs += [Run(line, problem="it is not fitted") for line in font.lines if line not in near]
-        if near:
-            part = replace(font, lines=near)
-            runs += fit_font(picture.pixels, part, library.font_files(), [""] * len(near))
+    """Draw the chosen runs. Of the others, only those that new words may move are fitted."""
+    edited = [_find(result, choice)[1] for choice in choices if choice.text is not None]
     layer = _Layer(picture.page, picture.pixels, picture.pixels)
-    retyping = fit_choices(Retyping(layer, tuple(runs)), result, library, choices)
-    run = retyping.runs[_number(retyping.runs, chosen[-1])]
+
+    def may_move(line: Line) -> bool:
+        return any(n.row == line.row or follows(n, line) or follows(line, n) for n in edited)
+
+    def fit_near(rest: Result) -> Retyping:
+        near = Retyping.fit(layer, _only(rest, may_move), library.font_files())
+        far = (line for font in rest.fonts for line in font.lines if not may_move(line))
+        return replace(near, runs=(*near.runs, *(Run(line, problem="unfitted") for line in far)))
+
+    retyping, last = fit_choices(result, library, choices, fit_near), _find(result, choices[-1])[1]
+    run = next(run for run in retyping.runs if run.line == last)
     erased = tuple(replace(r, lettering=None) if r is run else r for r in retyping.runs)
     own = run.lettering
     assert own
@@ -95,8 +101,9 @@ def _find(result: Result, choice: Choice) -> tuple[Font, Line]:
     return nearest
 
 
-def _number(runs: Sequence[Run], line: Line) -> int:
-    return next(number for number, run in enumerate(runs) if run.line.box == line.box)
+def _only(result: Result, keeps: Callable[[Line], bool]) -> Result:
+    fonts = (replace(font, lines=tuple(filter(keeps, font.lines))) for font in result.fonts)
+    return replace(result, fonts=tuple(font for font in fonts if font.lines))
 
 
 def _candidates(font: Font, choice: Choice, library: Library) -> list[Candidate]:
