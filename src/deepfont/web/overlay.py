@@ -25,10 +25,9 @@ class _Layer(Picture):
     def png(self, stored: Pixels) -> bytes:
         # Without a margin, the old letters' edges would show when a browser shrinks the layer.
         reach = 9 + max(stored.shape) // 100
-        changed = cv2.dilate(cv2.absdiff(stored, self.pixels), np.ones((reach, reach), np.uint8))
-        shown = changed[..., 0] | changed[..., 1] | changed[..., 2]
-        layer = cv2.cvtColor(stored, cv2.COLOR_RGB2RGBA)
-        return super().png(cv2.copyTo(layer, shown))
+        changed = cv2.transform(cv2.absdiff(stored, self.pixels), np.ones((1, 3)))
+        shown = cv2.dilate(changed, np.ones((reach, reach), np.uint8))
+        return super().png(cv2.copyTo(cv2.cvtColor(stored, cv2.COLOR_RGB2RGBA), shown))
 
 
 def fit_choices(
