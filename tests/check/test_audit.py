@@ -90,3 +90,17 @@ def test_a_wrong_call_is_an_error_and_never_a_pass(check, draw, identifier):
         check(draw(), allow=[Image.new("RGB", (90, 60), "teal")])
     with pytest.raises(deepfont.DataError, match="the brand's fonts"):
         deepfont.check("a.png", identifier=identifier)
+
+
+def test_an_svgs_text_is_judged_in_the_style_that_its_css_gives_it(identifier):
+    svg = b"""<svg xmlns="http://www.w3.org/2000/svg" width="300" height="150" font-family="Lora">
+        <text y="30">Plain words</text><text y="60" font-weight="bold">Bold words</text>
+        <text y="90" font-family="Lemon Milk">Other words</text></svg>"""
+    report = deepfont.check({"a.svg": svg}, "Lora Bold", strict=True, identifier=identifier)
+    assert {font.name: font.status for font in report.files[0].fonts} == {
+        "Lora (not embedded)": "off-brand",
+        "Lora (Bold, not embedded)": "on-brand",
+        "Lemon Milk (not embedded)": "off-brand",
+    }
+    assert json.loads(report.render("jsonl"))["missing_font_statuses"]["Lora"] == "off-brand"
+    assert "<td>Freeware (check its terms)</td>" in report.render()

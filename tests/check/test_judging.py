@@ -96,7 +96,8 @@ def test_a_pdfs_name_decides_where_it_means_something(name, embedded, letters, s
         (font("Arial", "Condensed Bold"), False),
         (font("Arial", embedded_name="Arial-BoldMT"), True),
         (font("Arial", "Bold", embedded_name="Arial-BoldItalicMT"), False),
-        (font("Arial", "Bold", missing_name="ArialMT"), False),
+        (font("Arial", missing_name="ArialMT"), False),
+        (font("Arial", "Bold", missing_name="Arial"), True),
     ],
 )
 def test_a_strict_check_wants_one_of_the_brands_styles(found, passes):

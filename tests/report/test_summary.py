@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from deepfont import Font, Line, Match, Result, Word, summarize
+from deepfont.report.names import bold_and_italic
 
 
 def font(words, size, verdict="confident", script="latin", **probabilities):
@@ -74,3 +75,25 @@ def test_a_summary_does_not_replace_the_full_results(run, draw, tmp_path):
     run("identify", picture, "-o", tmp_path / "out.json")
     assert run("identify", picture, "--summary", "-o", tmp_path / "out.json").exit_code == 1
     assert run("identify", picture, "--summary", "--hocr").exit_code == 2
+
+
+def test_an_svgs_bold_is_not_pooled_with_its_regular(identifier):
+    svg = b"""<svg xmlns="http://www.w3.org/2000/svg" width="300" height="99" font-family="Lora">
+        <text y="30">Three plain words</text><text y="60" font-weight="bold">Bold</text></svg>"""
+    assert [(f.name, f.weight, f.words) for f in summarize(identifier.identify(svg)).fonts] == [
+        ("Lora (not embedded)", 400, 3),
+        ("Lora (Bold, not embedded)", 700, 1),
+    ]
+
+
+@pytest.mark.parametrize("verdict", ["confident", "closest"])
+def test_a_faked_bold_counts_and_one_bold_lookalike_does_not(verdict):
+    plain = replace(font(5, 9, verdict, Lora=0.9, Inter=0.01), embedded_name="Lora-Regular")
+    bold = tuple(replace(match, style="Bold", weight=700) for match in plain.matches)
+    faked = replace(plain, matches=bold)
+    odd = replace(plain, verdict="closest", matches=(bold[1], plain.matches[0]))
+    assert [bold_and_italic(f)[0] for f in (plain, faked, odd)] == [False, True, False]
+    assert [(f.name, f.words) for f in summarize(Result("a", fonts=(plain, faked, odd))).fonts] == [
+        ("Lora-Regular", 10),
+        ("Lora-Regular (matched as Lora Bold)", 5),
+    ]

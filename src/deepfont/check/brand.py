@@ -8,7 +8,7 @@ from deepfont.engine.matching.choices import Names
 from deepfont.engine.matching.designs import Designs
 from deepfont.errors import DataError
 from deepfont.fonts.faces import Face, name_key
-from deepfont.fonts.pdf_names import face_from_pdf_name, face_from_style
+from deepfont.fonts.pdf_names import face_from_pdf_name
 from deepfont.report.text import listed
 
 MOST_LISTED = 8
@@ -74,14 +74,11 @@ def choose_brand(designs: Designs, names: Sequence[str] = (), *, strict: bool = 
 
 
 def _catalog_name(name: str, designs: Designs) -> str:
-    """Take "Myriad Pro" for "Myriad", or "Arial-BoldMT" for "Arial Bold", as a PDF's are taken."""
-    face = face_from_pdf_name(name)
-    if not face or face.family not in designs.families:
-        return name
-    if name_key(name) in map(name_key, [*designs.families, *(f.name for f in designs.faces)]):
-        return name
-    has_style = face.style != "Regular" or face_from_style(face.family, re.split("[ ,-]", name)[-1])
-    return face.name if has_style else face.family
+    """Take "Myriad Pro" for the catalog's "Myriad", even if a font stands in for that edition."""
+    face, key = face_from_pdf_name(name), name_key(name)
+    originals = {name_key(n) for family in designs.families.values() for n in family.stands_in_for}
+    is_edition = key in originals - set(map(name_key, designs.families))
+    return face.family if is_edition and face and face.family in designs.families else name
 
 
 def _families(designs: Designs, faces: Iterable[Face]) -> list[BrandFamily]:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from deepfont.check.judging import Status
 from deepfont.fonts.families import known_families
 from deepfont.fonts.pdf_names import face_from_pdf_name
-from deepfont.report.names import example_of, stated_name
+from deepfont.report.names import example_of, not_embedded, stated_name
 from deepfont.report.text import counted
 from deepfont.results import Font, Line, Result
 
@@ -56,8 +56,10 @@ class Finding:
         font = self.font
         if self.logo:
             return f"Lettering of {self.logo}"
-        if isinstance(font, str) or font.missing_name:
-            return f"{self.missing_name} (not embedded)"
+        if isinstance(font, str):
+            return not_embedded(font, None)
+        if font.missing_name:
+            return not_embedded(font.missing_name, font.matches[0].style)
         if font.embedded_name or not font.is_named:
             return font.name
         if self.status == "on-brand" or font.verdict == "confident":

@@ -19,6 +19,7 @@ from deepfont.check.findings import (
     Finding,
     FoundFont,
 )
+from deepfont.fonts.faces import FREEWARE, PROPRIETARY
 from deepfont.io.pixels import Pixels
 from deepfont.report.names import longest
 from deepfont.report.outputs import HTML_START
@@ -40,6 +41,7 @@ LABELS = {
     "unsure": "Unsure",
     "on-brand": "On-brand",
 }
+LICENSES = {PROPRIETARY: "Commercial", FREEWARE: "Freeware (check its terms)"}
 HEAD = """<meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
@@ -110,8 +112,8 @@ def _font_row(font: FoundFont, links: dict[str, str]) -> list[str]:
     files = counted(len(paths), "file") + "".join(paths[:MOST_FILES])
     if more := paths[MOST_FILES:]:
         files += f"<details><summary>{len(more):,} more</summary>{''.join(more)}</details>"
-    license = {"proprietary": "Commercial", None: "Not known"}.get(font.license, font.license)
-    return [_label(font.status), name, _text(license or ""), f"{font.runs:,}", files]
+    license = LICENSES.get(font.license, font.license) if font.license else "Not known"
+    return [_label(font.status), name, _text(license), f"{font.runs:,}", files]
 
 
 def _overview(files: list[CheckedFile], links: dict[str, str]) -> str:

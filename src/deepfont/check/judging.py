@@ -8,6 +8,7 @@ from deepfont.check.brand import Brand, BrandFamily
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.families import known_families
 from deepfont.fonts.pdf_names import face_from_pdf_name, names_family
+from deepfont.report.names import face_of
 from deepfont.results import Font, Line, Match
 
 Status = Literal["off-brand", "unsure", "on-brand"]
@@ -33,7 +34,7 @@ TOO_SHORT = Judgment("unsure", "There are too few letters to tell. It may be an 
 def judge(font: Font, brand: Brand) -> Judgment:
     """Judge a font that was matched against the brand's families and all the others together."""
     if font.missing_name:
-        return judge_name(font.missing_name, brand)
+        return judge_name(font.missing_name, brand, face_of(font.matches[0]))
     by_letters = _judge_letters(font, brand)
     if not (font.embedded_name and (face := face_from_pdf_name(font.embedded_name))):
         return by_letters
@@ -49,8 +50,8 @@ def judge(font: Font, brand: Brand) -> Judgment:
 
 
 @lru_cache(maxsize=1024)  # A catalog can have a thousand families, and pages repeat their names.
-def judge_name(name: str, brand: Brand) -> Judgment:
-    """Judge a font by a PDF's name for it.
+def judge_name(name: str, brand: Brand, set_as: Face | None = None) -> Judgment:
+    """Judge a font by a file's name for it. `set_as` has the style that the file asks for.
 
     A name that means nothing is off-brand, since no viewer will find the brand's font by it.
     Symbol fonts draw bullets and check marks, and never fail a check.
@@ -62,7 +63,7 @@ def judge_name(name: str, brand: Brand) -> Judgment:
         if any(names_family(name, spelling) for spelling in (family.name, *family.aliases))
     ]
     if face and families:
-        if brand.strict and not any(family.has_style(face) for family in families):
+        if brand.strict and not any(family.has_style(set_as or face) for family in families):
             return OTHER_STYLE
         return Judgment("on-brand", "The file names one of the brand's fonts.")
     if any(names_family(name, family) for family in SYMBOL_FONTS):
@@ -77,8 +78,7 @@ def _judge_letters(font: Font, brand: Brand) -> Judgment:
     probability = sum(match.probability for match, _ in fitting)
     if probability >= ON_BRAND:
         best, families = fitting[0]
-        face = Face(best.family, best.style, best.weight, best.italic)
-        if brand.strict and not any(family.has_style(face) for family in families):
+        if brand.strict and not any(family.has_style(face_of(best)) for family in families):
             return TOO_SHORT if _is_weak_evidence(font) else OTHER_STYLE
         return Judgment("on-brand", "The letters are the brand's.")
     if _is_weak_evidence(font):

@@ -26,7 +26,7 @@ def _record(page: CheckedPage, outcome: str) -> Record:
     record = page.result.to_dict()
     for entry, finding in zip(record["fonts"], page.findings, strict=False):
         entry |= {"status": finding.status, "reason": finding.reason, "logo": finding.logo}
-    missing = {f.missing_name: f.status for f in page.findings if f.missing_name}
+    missing = {f.missing_name: f.status for f in page.worst_first[::-1] if f.missing_name}
     return record | {"missing_font_statuses": missing, "file_status": outcome}
 
 

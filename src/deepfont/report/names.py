@@ -6,14 +6,21 @@ from collections.abc import Sequence
 from deepfont.fonts.faces import Face
 from deepfont.fonts.families import known_families
 from deepfont.fonts.pdf_names import face_from_pdf_name
+from deepfont.fonts.styles import style_name
 from deepfont.results import Font, Line, Match
 
 BOLD = 600  # This is the least weight that counts as bold.
+FAKED_BOLD = 700  # Where a PDF strokes its letters, every match has at least this weight.
 
 
 def best_match(font: Font) -> Match | None:
     """Return the font's first match, or None if its script cannot be named."""
     return font.matches[0] if font.is_named else None
+
+
+def face_of(match: Match) -> Face:
+    """Return a match's family and style."""
+    return Face(match.family, match.style, match.weight, match.italic)
 
 
 def matched_name(font: Font) -> str | None:
@@ -32,6 +39,31 @@ def stated_name(font: Font) -> str | None:
     return font.missing_name or (font.embedded_name if embedded_face(font) else None)
 
 
+def stated_face(font: Font) -> Face | None:
+    """Return the face that a file's name for the font means, with any style that the file adds.
+
+    CSS asks for a style apart from the name, and a PDF can fake one. All the matches then have it.
+    """
+    if font.missing_name:
+        return face_of(font.matches[0])
+    if not (named := embedded_face(font)):
+        return None
+    weight, italic = named.weight or 400, bool(named.italic)
+    if font.is_named:
+        if weight < BOLD and all((match.weight or 0) >= FAKED_BOLD for match in font.matches):
+            weight = FAKED_BOLD
+        italic = italic or all(match.italic for match in font.matches)
+    if (weight, italic) == (named.weight, named.italic):
+        return named
+    return Face(named.family, style_name(weight, italic), weight, italic)
+
+
+def not_embedded(name: str, style: str | None) -> str:
+    """Describe a font that a file only names. Its style is given if the name means another."""
+    meant = face.style if (face := face_from_pdf_name(name)) else "Regular"
+    return f"{name} ({'' if style in (None, meant) else f'{style}, '}not embedded)"
+
+
 def single_name(font: Font) -> str | None:
     """Return the best name for a format that has room for only one."""
     return font.embedded_name if embedded_face(font) else matched_name(font)
@@ -40,10 +72,9 @@ def single_name(font: Font) -> str | None:
 def bold_and_italic(font: Font) -> tuple[bool, bool]:
     """Tell whether the font is bold, and whether it is italic.
 
-    A PDF's name may state the style, but a name such as "CMBX10" does not. So the letters count
-    too, unless their match is a mere lookalike.
+    A PDF's name need not state the style, so the letters count too. A mere lookalike does not.
     """
-    named, best = embedded_face(font), best_match(font)
+    named, best = stated_face(font), best_match(font)
     faces = [
         face for face in (named, None if named and font.verdict == "closest" else best) if face
     ]

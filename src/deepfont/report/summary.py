@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from deepfont.fonts.faces import Face
-from deepfont.fonts.pdf_names import names_family
-from deepfont.report.names import stated_name
+from deepfont.fonts.pdf_names import face_from_pdf_name, names_family
+from deepfont.report.names import FAKED_BOLD, face_of, not_embedded, stated_face, stated_name
 from deepfont.report.records import Record
 from deepfont.report.sizes import common_sizes
 from deepfont.report.text import counted, printable
@@ -49,10 +49,13 @@ class FontUse:
         """The file's own name for the font, or else its match's."""
         matched = " ".join(filter(None, (self.family, self.style)))
         if name := self.embedded_name:
-            agrees = not self.family or names_family(name, self.family)
+            named = face_from_pdf_name(name) or Face(name)
+            is_bolder = (named.weight or 400) < FAKED_BOLD <= (self.weight or 0)
+            is_restyled = is_bolder or (self.italic and not named.italic)
+            agrees = not self.family or (names_family(name, self.family) and not is_restyled)
             return name if agrees else f"{name} (matched as {matched})"
         if self.missing_name:
-            return f"{self.missing_name} (not embedded)"
+            return not_embedded(self.missing_name, self.style)
         return matched or f"{self.unnamed_script} script"
 
 
@@ -89,11 +92,21 @@ class Summary:
         return html_table(title, HEADS, map(cells, self.fonts))
 
 
+class _Key(NamedTuple):
+    """What tells one font from another: a file's name and a face, or a face, or else a script."""
+
+    embedded_name: str | None = None
+    missing_name: str | None = None
+    face: Face | None = None
+    script: str | None = None
+
+
 class _Sighting(NamedTuple):
     """What a summary needs of one font on one page."""
 
     page: int
-    pdf_name: str | None
+    stated: _Key | None
+    """None unless the file names the font."""
     script: str | None
     candidates: tuple[Match, ...]
     sizes: Counter[_Size]
@@ -112,8 +125,7 @@ class _Use:
     """For each face, the number of words that are expected to be in its design."""
 
 
-_Uses = defaultdict[tuple[str | None, Face | None, str | None], _Use]
-"""The key is a PDF's name for a font, or a matched face, or a script that cannot be named."""
+_Uses = defaultdict[_Key, _Use]
 
 
 def summarize(results: Iterable[Result] | Result) -> Summary:
@@ -125,21 +137,19 @@ def summarize(results: Iterable[Result] | Result) -> Summary:
 def summaries(results: Iterable[Result]) -> Iterator[Summary]:
     """Yield the summary of each document as soon as its pages end, and then the one of all."""
     everywhere: _Uses = defaultdict(_Use)
-    totals, all_missing = Counter[str](), set[str]()
+    totals = Counter[str]()
     for number, (path, pages) in enumerate(groupby(results, lambda result: result.path)):
-        sightings, counts, missing = [], Counter[str](), set[str]()
+        sightings, counts = [], Counter[str]()
         for result in pages:
             counts["errors" if result.error else "pages"] += 1
-            missing.update(result.missing_fonts)
             sightings += [_sighting(result.page, font) for font in result.fonts]
         here: _Uses = defaultdict(_Use)
         for sighting, match in zip(sightings, _agreed(sightings), strict=True):
             for uses in here, everywhere:
                 _count(uses, number, sighting, match)
         totals += counts
-        all_missing |= missing
-        yield _summary(path or "-", counts, missing, here)
-    yield _summary(None, totals, all_missing, everywhere)
+        yield _summary(path or "-", counts, here)
+    yield _summary(None, totals, everywhere)
 
 
 def _sighting(page: int, font: Font) -> _Sighting:
@@ -150,8 +160,9 @@ def _sighting(page: int, font: Font) -> _Sighting:
             sizes["pt" if run.size_pt else "px", size] += count
     rivals = (m for m in font.matches[1:] if m.probability >= LEAST_RIVAL)
     candidates = (font.matches[0], *(rivals if font.verdict != "confident" else ()))
-    name, script = stated_name(font), font.lines[0].script
-    return _Sighting(page, name, script, candidates * font.is_named, sizes, words)
+    names = font.embedded_name, font.missing_name
+    stated = _Key(*names, stated_face(font)) if stated_name(font) else None
+    return _Sighting(page, stated, font.lines[0].script, candidates * font.is_named, sizes, words)
 
 
 def _agreed(sightings: list[_Sighting]) -> Iterator[Match | None]:
@@ -165,9 +176,8 @@ def _agreed(sightings: list[_Sighting]) -> Iterator[Match | None]:
 
 
 def _count(uses: _Uses, document: int, sighting: _Sighting, match: Match | None) -> None:
-    face = Face(match.family, match.style, match.weight, match.italic) if match else None
-    name = sighting.pdf_name
-    use = uses[name, None if name else face, None if name or face else sighting.script]
+    face = face_of(match) if match else None
+    use = uses[sighting.stated or _Key(face=face, script=None if face else sighting.script)]
     use.words += sighting.words
     use.pages.add((document, sighting.page))
     use.sizes += sighting.sizes
@@ -175,17 +185,17 @@ def _count(uses: _Uses, document: int, sighting: _Sighting, match: Match | None)
         use.support[face] += sighting.words * match.probability
 
 
-def _summary(path: str | None, counts: Counter[str], missing: set[str], uses: _Uses) -> Summary:
+def _summary(path: str | None, counts: Counter[str], uses: _Uses) -> Summary:
     words, fonts = sum(use.words for use in uses.values()), []
-    for (name, _, script), use in sorted(uses.items(), key=lambda item: -item[1].words):
+    for key, use in sorted(uses.items(), key=lambda item: -item[1].words):
         face = max(use.support, key=use.support.__getitem__, default=None)
         fonts.append(
             FontUse(
-                embedded_name=None if name in missing else name,
-                missing_name=name if name in missing else None,
+                embedded_name=key.embedded_name,
+                missing_name=key.missing_name,
                 **(face._asdict() if face else dict.fromkeys(Face._fields)),
                 probability=round(use.support[face] / use.words, 4) if face else None,
-                unnamed_script=script,
+                unnamed_script=key.script,
                 words=use.words,
                 share=round(use.words / words, 4),
                 sizes_pt=_sizes(use.sizes, "pt"),
