@@ -25,10 +25,10 @@ class Match:
     stands_in_for: tuple[str, ...]
     """Commercial faces that this one is a clone of, or was drawn to replace."""
     license: str | None
-    """An SPDX identifier, or "proprietary" for a commercial family."""
+    """An SPDX expression for an open family, "proprietary" for a commercial one, or "freeware"."""
     url: str | None
     free_alternatives: tuple[str, ...] = ()
-    """For a commercial family, up to three open ones; one with the same metrics comes first."""
+    """For a family that is not open, up to three that are, the closest first. Widths may differ."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +120,7 @@ class Font:
     missing_name: str | None = None
     """A PDF's name for a font that it does not embed. The one match is what that name means."""
     alternatives: tuple[Alternative, ...] = ()
-    """For a font that is commercial or not in the catalog, up to three that can be downloaded."""
+    """For a font that is not open, or not in the catalog, up to three that can be downloaded."""
 
     @property
     def is_named(self) -> bool:

@@ -37,5 +37,15 @@ def test_a_commercial_font_is_offered_as_its_alternatives(monkeypatch):
 def test_every_family_has_a_package_or_a_way_on():
     for family, facts in known_families().items():
         offer = offer_for(family)
-        assert not (offer.package and facts.license == PROPRIETARY)
+        assert facts.is_open or (offer.alternatives and not offer.package)
         assert offer.package or family in why_not(Choice(family, offer))
+
+
+def test_freeware_is_offered_as_its_open_alternatives():
+    choice, alternatives = (
+        choices_for("Lemon Milk")[-1],
+        known_families()["Lemon Milk"].free_alternatives,
+    )
+    assert choice.offer == Offer("Lemon Milk", None, alternatives)
+    assert why_not(choice).startswith("Lemon Milk is freeware")
+    assert f'run deepfont get "{alternatives[0]}"' in why_not(choice)

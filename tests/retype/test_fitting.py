@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter
 
-from deepfont.results import Alternative
+from deepfont.results import Alternative, Font, Line, Match
+from deepfont.retype.runs import candidates_for
 
 
 @settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -216,3 +217,14 @@ def test_the_ocr_gives_the_words_of_any_script_unless_it_misread_them(poster):
     retyping = poster.fit(ocr="\n".join(rows).replace(" ", "\t").encode())
     assert [run.live.text for run in retyping.runs] == ["東京の夏祭り", "Harbor"]
     assert retyping.replaced([("夏", "秋")]).runs[0].text == "東京の秋祭り"
+
+
+@pytest.mark.parametrize("terms", ["proprietary", "freeware"])
+def test_a_font_that_is_not_open_falls_back_on_its_free_alternatives(terms):
+    match = Match("Acme", "Bold", 700, False, 1, (), (), terms, None, ("Lato",))
+    line = Line((0, 0, 9, 9), 0, 9, "#000000", "latin")
+    candidates = candidates_for(Font("confident", (match,), (line,)))
+    assert [(face.name, note) for face, note in candidates] == [
+        ("Acme Bold", ""),
+        ("Lato Bold", "in place of Acme"),
+    ]

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from deepfont.fonts.faces import PROPRIETARY, did_you_mean, name_key
+from deepfont.fonts.faces import did_you_mean, name_key
 from deepfont.fonts.families import BUILT_IN, known_families
 from deepfont.fonts.pdf_names import STYLE_WORD, face_from_pdf_name
 
@@ -23,7 +23,7 @@ class Offer(NamedTuple):
     """The family that the package holds: the one that was asked for, or else its twin."""
     package: str | None = None
     alternatives: tuple[str, ...] = ()
-    """Open families to use in place of a commercial one."""
+    """Open families to use in place of one that is commercial or freeware."""
 
 
 class Choice(NamedTuple):
@@ -39,7 +39,7 @@ def offer_for(family: str) -> Offer:
     """Say what can be downloaded for a built-in family. This does not use the network."""
     known, family = known_families(), family.removesuffix(BUILT_IN)
     facts = known.get(family)
-    if not facts or facts.license == PROPRIETARY:
+    if not facts or not facts.is_open:
         return Offer(family, None, (facts and facts.free_alternatives) or _stand_ins(family))
     # A font for another script often borrows its Latin letters, but seldom all of their faces.
     twins = [name for name in facts.twins if facts.other_script or not known[name].other_script]
@@ -75,11 +75,19 @@ def why_not(choice: Choice) -> str:
     family, facts = choice.family, known_families().get(choice.family)
     if alternatives := choice.offer.alternatives:
         ways = ", or ".join(map(_way_to, alternatives))
-        return f"{family} is a commercial font; for a free alternative, {ways}"
+        kind = "a free" if not facts or facts.is_commercial else "an open"
+        return f"{no_package(family)}; for {kind} alternative, {ways}"
     if not facts:
         return f"Fontsource does not have {family!r}{did_you_mean(family, _spellings())}"
-    cause = "is a commercial font" if facts.license == PROPRIETARY else "is not on Fontsource"
-    return f"{family} {cause}" + (f"; get it from {facts.url}" if facts.url else "")
+    return no_package(family) + (f"; get it from {facts.url}" if facts.url else "")
+
+
+def no_package(family: str) -> str:
+    """Say why a family in the table, or one that the table has stand-ins for, has no package."""
+    facts = known_families().get(family)
+    if not facts or facts.is_commercial:
+        return f"{family} is a commercial font"
+    return f"{family} is {'' if facts.is_open else 'freeware, which is '}not on Fontsource"
 
 
 def namesake_of(family: str) -> str | None:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 from PIL import ImageColor
 
 from deepfont.errors import DataError, FontError
-from deepfont.fonts.faces import PROPRIETARY, Face
+from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import BUILT_IN
 from deepfont.get.offers import offer_for
 from deepfont.io.pixels import Pixels
-from deepfont.report.names import best_match, embedded_face
+from deepfont.report.names import best_match, embedded_face, face_of
 from deepfont.results import Font, Line
 from deepfont.retype.effects import measure_effect, strength
 from deepfont.retype.fitting import Fit, fit_like, fit_weights, in_picture
@@ -75,13 +75,13 @@ def candidates_for(font: Font) -> list[Candidate]:
     """List the faces that may set a font's runs: its own, its twins, and then its alternatives."""
     if not (best := best_match(font)):
         return []
-    face = Face(best.family, best.style, best.weight, best.italic)
+    face = face_of(best)
     named, is_unknown = embedded_face(font), font.verdict == "closest"
     subject = named.family if named else "an unknown font" if is_unknown else face.family
     stand_in = f"in place of {subject.removesuffix(BUILT_IN)}"
     twins = [face._replace(family=twin) for twin in best.same_design]
     others = [Face(a.family, a.style, a.weight, a.italic) for a in font.alternatives]
-    if best.license == PROPRIETARY:
+    if not Family(best.license).is_open:
         others += [*twins, *(face._replace(family=family) for family in best.free_alternatives)]
         twins = []
     is_lookalike = face.family != named.family if named else is_unknown
