@@ -12,7 +12,7 @@ from deepfont.errors import DataError, ModelError
 from deepfont.fonts.alphabets import lacking_letters
 from deepfont.fonts.faces import Face, did_you_mean, name_key
 from deepfont.indexing.learning import files_of
-from deepfont.io.files import locked, writing
+from deepfont.io.files import locked
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ def remove_faces(path: Path, names: Iterable[str]) -> list[Face]:
         unwanted = named_faces(names, catalog.faces)
         if not (kept := [n for n, face in enumerate(catalog.faces) if face not in unwanted]):
             raise DataError(f"{path}: that would leave it with no faces; delete the file instead")
-        save_own(path, catalog.only(kept), [sources[number] for number in kept])
+        catalog.only(kept).save(path, [sources[number] for number in kept])
     return [face for face in catalog.faces if face in unwanted]
 
 
@@ -81,9 +81,3 @@ def open_own(path: Path) -> tuple[Catalog, list[Source]]:
     if (sources := read_sources(path)) is None:
         raise ModelError(f"{path}: a model's own catalog cannot be changed; index into a new file")
     return catalog, sources
-
-
-def save_own(path: Path, catalog: Catalog, sources: list[Source]) -> None:
-    """Write a catalog. Its font files' paths are relative to the file, and not to a link to it."""
-    with writing(path, target := path.resolve()):
-        catalog.save(target, sources)

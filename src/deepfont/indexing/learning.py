@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from deepfont.engine.catalog.blocks import mean_cosines
 from deepfont.engine.catalog.describing import describe_source, on_all_cores
 from deepfont.engine.catalog.sources import Source
 from deepfont.engine.catalog.specimens import Description, Specimen, describe
@@ -131,9 +132,8 @@ def _margins(descriptions: list[Description], model: Model) -> NDArray[np.float6
         found = [d if script == MAIN else d.others.get(script) for d in descriptions]
         if numbers := [number for number, description in enumerate(found) if description]:
             glyphs = np.stack([description.glyphs for description in found if description])
-            seen, flat = glyphs.any(2).astype(float), glyphs.reshape(len(glyphs), -1)
-            counts, pairs = seen @ seen.T, np.ix_(numbers, numbers)
-            sums[pairs] += flat @ flat.T - tuning.thresholds.like_letters * counts
+            (means, counts), pairs = mean_cosines(glyphs, glyphs), np.ix_(numbers, numbers)
+            sums[pairs] += (means - tuning.thresholds.like_letters) * counts
             shared[pairs] += counts
     styles = np.stack([description.styles for description in descriptions])
     cosines = np.einsum("acd,bed->abce", styles, styles).max((2, 3))

@@ -14,7 +14,7 @@ from deepfont.fonts.alphabets import lacking_letters
 from deepfont.fonts.faces import Face, name_key
 from deepfont.fonts.folders import no_fonts
 from deepfont.fonts.system import system_folders
-from deepfont.indexing.contents import changing, named_faces, open_own, save_own
+from deepfont.indexing.contents import changing, named_faces, open_own
 from deepfont.indexing.entries import Entry, Progress, index_fonts, not_gone, to_catalog
 from deepfont.indexing.learning import learn, respell, without_strays
 from deepfont.indexing.pictures import list_pictures, picture_samples
@@ -76,7 +76,7 @@ def index(
         entries, report = _updated(
             earlier, roots, _paths(pictures), _names(keep), _names(remove), encoder, on_face
         )
-        save_own(path, to_catalog(entries, encoder), [entry.source for entry in entries.values()])
+        to_catalog(entries, encoder).save(path, [entry.source for entry in entries.values()])
     return report
 
 

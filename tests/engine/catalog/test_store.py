@@ -1,5 +1,7 @@
+import errno
 import json
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -70,6 +72,22 @@ def test_a_damaged_file_is_named(model, name, damage):
     (model / name).write_bytes(damage((model / name).read_bytes()))
     with pytest.raises(ModelError, match=f"{name}: .*damaged"):
         FontIdentifier(model)
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (MemoryError(), "not enough memory"),
+        (OSError(errno.ENOMEM, "Cannot allocate memory"), "not enough memory"),
+        (OSError(errno.EACCES, "Permission denied", CATALOG_FILE), "permission denied"),
+    ],
+)
+def test_a_sound_catalog_that_cannot_be_read_is_not_called_damaged(
+    model, monkeypatch, error, cause
+):
+    monkeypatch.setattr(np.lib.npyio.NpzFile, "__getitem__", Mock(side_effect=error))
+    with pytest.raises(ModelError, match=cause):
+        Catalog.load(model / CATALOG_FILE)
 
 
 def test_a_catalog_from_a_later_release_is_refused(catalog, model, monkeypatch):

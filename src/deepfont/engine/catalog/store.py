@@ -1,5 +1,6 @@
 """The catalog, and its file. docs/formats.md describes the format."""
 
+import errno
 import json
 import mmap
 from collections.abc import Callable, Sequence
@@ -120,7 +121,7 @@ class Catalog:
         with replacing(path) as draft, draft.open("w+b") as file:
             np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
             if sources:
-                write_sources(file, sources, path.parent)
+                write_sources(file, sources, draft.parent)  # It is beside the file, not its link.
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -148,12 +149,21 @@ class Catalog:
             if not catalog.families.keys() >= {face[0] for face in catalog.faces}:
                 raise ValueError("a face has no family")
             return catalog
-        except FileNotFoundError as error:
-            raise ModelError(f"{path}: no such file") from error
         except ModelError:
             raise
         except Exception as error:  # zipfile and NumPy each fail in several ways
-            raise ModelError(f"{path}: not a deepfont catalog, or damaged") from error
+            raise ModelError(f"{path}: {_why_unopened(error)}") from error
+
+
+def _why_unopened(error: Exception) -> str:
+    """Tell a catalog that cannot be read just now from one that is damaged."""
+    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+        return "there is not enough memory to open it"
+    if isinstance(error, FileNotFoundError):
+        return "no such file"
+    if isinstance(error, OSError) and error.filename:
+        return str(error.strerror).lower()
+    return "not a deepfont catalog, or damaged"
 
 
 def _array_name(script: str, field: str) -> str:
