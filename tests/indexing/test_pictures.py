@@ -65,7 +65,7 @@ def test_faces_are_named_after_their_pictures_are_gone(run, put, draw, catalog, 
     shutil.rmtree(tmp_path / "in")
     best = FontIdentifier(catalog=catalog).identify(draw("STIXGeneralItalic", OTHER, 28))
     assert (best.fonts[0].matches[0].family, best.fonts[0].matches[0].italic) == ("Zenith", True)
-    assert Library(catalog=catalog).typeface(ACME) is None
+    assert Library(catalog=catalog).font_files().own_typeface(ACME) is None
     stored = Catalog.load(catalog)
     again = described_again(stored, read_sources(catalog), Model.open())
     assert np.array_equal(again.glyphs, stored.glyphs)
@@ -256,3 +256,8 @@ def test_lacking_letters_are_of_the_scripts_that_a_face_shows():
 @pytest.mark.parametrize("text", ["永和九年", "ひらがなとカタカナ 3 km", "한글"])
 def test_a_face_that_shows_only_cjk_lacks_nothing(text):
     assert (script_of(text), lacking_letters(text)) == ("cjk", "")
+
+
+def test_a_transcriptions_ending_may_be_in_capitals(tmp_path):
+    (tmp_path / "A.GT.TXT").write_text("Quiet")
+    assert Transcription.beside(tmp_path / "A.PNG")

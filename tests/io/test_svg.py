@@ -178,3 +178,8 @@ def test_drawing_has_a_deadline(monkeypatch):
     monkeypatch.setattr("deepfont.io.svg.document.DEADLINE", 0)
     with pytest.raises(ImageError, match="not drawn within"):
         drawn(svg(SQUARE))
+
+
+def test_an_accent_that_is_stored_apart_joins_its_letter():
+    [span] = drawn(svg('<text y="50" font-family="Lora">Cafe\u0301</text>')).spans
+    assert span.words[0][0].text == "Caf\u00e9"

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from deepfont import DataError, Font, Line, Match, Result
 from deepfont.paper.evaluation.labels import Label, Picture, read_set
 from deepfont.paper.evaluation.scoring import mark_picture
+from deepfont.paper.evaluation.word_scores import Score, score_words
 
 BOX = 10, 20, 110, 50
 LOOK = dict.fromkeys(["italic", "underline", "strikethrough", "small_caps", "vertical"], False)
@@ -172,3 +173,10 @@ def test_bad_labels_are_refused_with_their_place(tmp_path, text, cause):
     (tmp_path / "words.json").write_text(text)
     with pytest.raises(DataError, match=cause):
         read_set(tmp_path)
+
+
+def test_a_family_may_be_typed_in_any_letter_case(identifier, draw, tmp_path):
+    (image := draw()).save(path := tmp_path / "a.png")
+    labels = [Label((20, 22, image.width - 20, 60), (n,), n) for n in ("CALADEA", "caladea")]
+    measures = score_words(identifier, [Picture(path, labels, True)], pytest.fail).measures
+    assert measures["top1_known"] == measures["grouped"] == Score(2, 1)

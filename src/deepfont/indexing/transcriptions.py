@@ -13,6 +13,7 @@ from deepfont.indexing.words import SeenWord
 
 MOST_EDITS = 0.5  # A line that needs more edits than this share of its letters is not in the text.
 EDIT = 4  # This is the cost of an edit, where a wrong case costs 1.
+SUFFIXES = ".gt.txt", ".gt.TXT", ".GT.TXT"
 LARGEST_FILE = 1_000_000  # bytes
 
 
@@ -26,7 +27,7 @@ class Transcription:
     @classmethod
     def beside(cls, picture: Path) -> Self | None:
         """Read a picture's transcription, if it has one. Raises ImageError for a bad one."""
-        if not (path := picture.with_suffix(".gt.txt")).is_file():
+        if not (path := next(filter(Path.is_file, map(picture.with_suffix, SUFFIXES)), None)):
             return None
         try:
             if path.stat().st_size > LARGEST_FILE:

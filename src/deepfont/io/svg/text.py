@@ -6,6 +6,7 @@ color of its own, and the words are then found by their colors.
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, cast
 from xml.etree.ElementTree import Element, SubElement
@@ -139,7 +140,7 @@ class LiveText:
             if text.strip() and setting.font not in self.unplaced:
                 self.unplaced.append(setting.font)
             return
-        for piece in re.findall(r"\s+|\S+", text):
+        for piece in re.findall(r"\s+|\S+", unicodedata.normalize("NFC", text)):
             if piece.isspace() and len(copy):
                 copy[-1].tail = (copy[-1].tail or "") + piece
             elif piece.isspace():

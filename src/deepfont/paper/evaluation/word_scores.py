@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
+from deepfont.fonts.faces import name_key
 from deepfont.identifier import FontIdentifier
-from deepfont.paper.evaluation.labels import Picture
+from deepfont.paper.evaluation.labels import Label, Picture
 from deepfont.paper.evaluation.scoring import Marks, mark_picture
 
 BY_KIND = "right", "no_extra_fonts"  # These are also given for each kind, as in `right_huge`.
@@ -50,9 +51,10 @@ def score_words(
     names = {face.family for face in identifier.faces}
     known = names.union(*(identifier.families[name].aliases for name in names))
     overall, by_kind = defaultdict[str, list[bool]](list), defaultdict[str, list[bool]](list)
-    misses, count = [], 0
-    for picture in pictures:
+    misses, count, spellings = [], 0, {name_key(name): name for name in (*sorted(known), *names)}
+    for given in pictures:
         count += 1
+        picture = given._replace(words=[_respelled(label, spellings) for label in given.words])
         result = next(identifier.identify_many([picture.path]))
         if result.error:
             warn(f"{picture.path}: {result.error}")
@@ -66,6 +68,13 @@ def score_words(
                 misses.append(miss)
     tallies = *sorted(overall.items()), *sorted(by_kind.items())
     return WordScores(count, {name: Score(len(t), fmean(t)) for name, t in tallies}, misses)
+
+
+def _respelled(label: Label, spellings: dict[str, str]) -> Label:
+    """Name a label's families as the model does, so that "open sans" is Open Sans."""
+    families = tuple(spellings.get(name_key(name), name) for name in label.families)
+    face = label.face.replace("|".join(label.families), "|".join(families))
+    return label._replace(families=families, face=face)
 
 
 def _miss(picture: Picture, marks: Marks) -> Miss | None:
