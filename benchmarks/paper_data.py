@@ -1,4 +1,4 @@
-"""Lay out the fonts and the real crops for the experiments of docs/classifier-results.md.
+"""Lay out the fonts and the real crops for the experiments of docs/paper.md.
 
 usage: python benchmarks/paper_data.py CORPUS OUTPUT SET_DIR...
 Each SET_DIR has images/ and a labels.csv with file and family. OUTPUT gets fonts/, with the
