@@ -6,6 +6,7 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from deepfont.results import Alternative
+from deepfont.web.previews import find_preview
 
 
 def fonts_drawn(page, selector):
@@ -85,6 +86,17 @@ def test_a_font_that_is_not_found_says_so_first_and_gets_no_ticks(page, user, dr
     best.get_by_text("Why?").click()
     expect(best).to_contain_text("Caladea does not fit this text")
     expect(best).not_to_contain_text("✓")
+
+
+def test_freeware_has_a_search_and_open_alternatives_too(page, user, found, library):
+    face = next(face for face in library.identifier.faces if face.family == "Lemon Milk")
+    first = library.identifier.families[face.family].free_alternatives[0]
+    user.stage(found(face.name))
+    card = page.locator(".match")
+    expect(card).to_contain_text("Freeware (check its terms)")
+    expect(card.get_by_text("Search for it")).to_have_attribute("href", re.compile("Lemon%20Milk"))
+    expect(page.locator(".row h3").first).to_contain_text(first)
+    assert find_preview(library, face).facts.download == first
 
 
 def test_a_commercial_match_has_a_search_and_rows_of_free_alternatives(page, user, found, publish):

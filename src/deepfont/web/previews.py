@@ -16,7 +16,7 @@ from deepfont.fonts.opening import read_file
 from deepfont.fonts.rendering.shaping import Typeface
 from deepfont.fonts.styles import WIDTH_NAMES
 from deepfont.get.downloads import SavedFace, downloaded_face
-from deepfont.get.offers import offer_for
+from deepfont.get.offers import no_package, offer_for
 from deepfont.retype.font_files import FontFiles, cut_of
 from deepfont.web.css import css_from_font, css_without_font
 from deepfont.web.library import Library
@@ -47,7 +47,7 @@ def find_preview(library: Library, face: Face) -> Preview:
     # A user's family may have no more than its name in common with a built-in one.
     if not (known and family) or (known.license, known.url) != (family.license, family.url):
         return own or _nothing(face, learned or "No preview: this font's file is not here.")
-    facts, files = _from_download(face, commercial=known.is_commercial)
+    facts, files = _from_download(face, is_open=known.is_open)
     if not (own or facts.exact):
         own = _from_installed(face, library.font_files())
     if not own:
@@ -83,12 +83,11 @@ def _from_installed(face: Face, files: FontFiles) -> Preview | None:
     return None
 
 
-def _from_download(face: Face, *, commercial: bool) -> Preview:
+def _from_download(face: Face, *, is_open: bool) -> Preview:
     family = face.family.removesuffix(BUILT_IN)
-    candidates = offer_for(family).alternatives if commercial else (family,)
+    candidates = (family,) if is_open else offer_for(family).alternatives
     if not (wanted := next((name for name in candidates if offer_for(name).package), None)):
-        cause = "is a commercial font" if commercial else "is not on Fontsource"
-        return _nothing(face, f"{family} {cause}. If you have its file, add it to preview it.")
+        return _nothing(face, f"{no_package(family)}. If you have its file, add it to preview it.")
     offered = offer_for(wanted).family
     what = _relation(family, wanted, offered)
     passed = f" {candidates[0]} is not on Fontsource." if wanted != candidates[0] else ""
@@ -107,7 +106,7 @@ def _from_download(face: Face, *, commercial: bool) -> Preview:
         css(100 if what else next(iter(read.values()))[1]),
         (what or lack) and f"Shown in {saved.face.name}{what}.{passed} {lack}".strip(),
         [Subset(name, ranges) for name, (ranges, _) in read.items()],
-        exact=not (commercial or lack),
+        exact=is_open and not lack,
         # An earlier release saved only the Latin subsets, and no CSS.
         download=None if any(saved.folder.glob("*.css")) else offered,
         install=offered,

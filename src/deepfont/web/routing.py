@@ -32,7 +32,7 @@ async def _library(request: Request) -> Library:
 
 Fonts = Annotated[Library, Depends(_library)]
 PageNumber = Annotated[int, Query(ge=1, description="Of a PDF or TIFF.")]
-OpenOnly = Annotated[bool, Query(description="Leave out commercial fonts.")]
+OpenOnly = Annotated[bool, Query(description="Leave out commercial and freeware fonts.")]
 BOX = "A region, as left,top,right,bottom in pixels."
 
 

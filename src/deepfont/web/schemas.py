@@ -75,7 +75,7 @@ class FaceFacts:
     license: str | None = None
     url: str | None = None
     alternatives: list[Alternative] = field(default_factory=list)
-    """For a commercial face, the nearest face of each of its free alternatives."""
+    """For a face that is not open, the nearest face of each of its free alternatives."""
 
 
 @dataclass(frozen=True, slots=True)

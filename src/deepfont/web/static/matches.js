@@ -9,6 +9,7 @@ import { loadFace, showPreview } from "./previews.js";
 import { explainer } from "./why.js";
 
 const SEARCH = "https://duckduckgo.com/?q=";
+const NOT_OPEN = new Map([["proprietary", "Commercial"], ["freeware", "Freeware (check its terms)"]]);
 
 export function showMatches(run) {
   if (!run) return byId("matches").replaceChildren();
@@ -23,7 +24,7 @@ export function showMatches(run) {
       score: byName ? "" : notFound ? "Lookalike" : percent(face.probability),
       why: !byName && (() => explain(face)),
       similar: () => similar(byName ? face.family : faceName(face), run),
-      alternatives: face.license === "proprietary" && (() => freeAlternatives(face, run)),
+      alternatives: NOT_OPEN.has(face.license) && (() => freeAlternatives(face, run)),
       first: !place && !notFound && "alternatives",
     }),
   );
@@ -50,12 +51,12 @@ function card(face, run, drawers) {
 
   function describe(known) {
     part("facts").textContent = facts(known);
-    const isCommercial = known.license === "proprietary";
-    part("install").hidden = !known.install || isCommercial; // Its alternatives can be installed.
+    const isOpen = !NOT_OPEN.has(known.license);
+    part("install").hidden = !(known.install && isOpen); // If it is not open, its alternatives can be installed.
     part("preview").classList.toggle("stand-in", !known.exact);
-    const href = isCommercial ? SEARCH + encodeURIComponent(`"${face.family}" font`) : known.url;
+    const href = isOpen ? known.url : SEARCH + encodeURIComponent(`"${face.family}" font`);
     if (!/^https?:\/\//i.test(href ?? "")) return;
-    Object.assign(part("home"), { href, hidden: false, textContent: isCommercial ? "Search for it ↗" : "Website ↗" });
+    Object.assign(part("home"), { href, hidden: false, textContent: isOpen ? "Website ↗" : "Search for it ↗" });
   }
   if ("license" in face) describe(face);
   loadFace(face).then((known) => describe({ ...known, ...face }), () => {}); // The preview reports a failure.
@@ -101,7 +102,7 @@ function percent(probability) {
 
 function facts({ license, stands_in_for: originals = [], same_design: twins = [] }) {
   return [
-    license === "proprietary" ? "Commercial" : (license ?? "License unknown"),
+    NOT_OPEN.get(license) ?? license ?? "License unknown",
     originals.length && `Stands in for ${originals.join(", ")}`,
     twins.length && `Same letters as ${twins.slice(0, 3).join(", ")}${twins.length > 3 ? " and others" : ""}`,
   ].filter(Boolean).join(" · ");
