@@ -11,7 +11,15 @@ LARGEST = 35_000_000
 wheel = Path(sys.argv[1])
 files = [Path(name) for name in zipfile.ZipFile(wheel).namelist()]
 assert wheel.stat().st_size <= LARGEST, f"{wheel.stat().st_size:,} bytes"
-model = {"encoder.onnx", "scripts.onnx", "detector.onnx", "catalog.npz", "manifest.json"}
+model = {
+    "encoder.onnx",
+    "quick.onnx",
+    "full.onnx",
+    "scripts.onnx",
+    "detector.onnx",
+    "catalog.npz",
+    "manifest.json",
+}
 assert {*model, "MODEL_CARD.md", "py.typed"} <= {file.name for file in files}
 assert not [file for file in files if file.suffix.lower() in FONT_SUFFIXES]
 print(f"{wheel.name}: {wheel.stat().st_size / 1e6:.1f} MB")

@@ -1,6 +1,6 @@
 """Train the text detector.
 
-usage: python tools/train_detector.py OUTPUT_DIR MINUTES PHOTO_DIR FONT_DIR [OTHER_SCRIPTS_DIR...]
+usage: python tools/train_detector.py OUTPUT_DIR MINUTES PICTURE_DIR FONT_DIR [OTHER_SCRIPTS_DIR...]
 It starts from weights/detector.safetensors, if that is there. An interrupted run goes on from where
 it stopped.
 """
@@ -10,9 +10,9 @@ from pathlib import Path
 
 from deepfont.training.detector.run import train_detector
 
-output, minutes, photos, fonts, *others = sys.argv[1:]
+output, minutes, pictures, fonts, *others = sys.argv[1:]
 weights = Path(__file__).parents[1] / "weights" / "detector.safetensors"
 start = weights if weights.exists() else None
 train_detector(
-    Path(fonts), list(map(Path, others)), Path(photos), Path(output), float(minutes), start
+    Path(fonts), list(map(Path, others)), Path(pictures), Path(output), float(minutes), start
 )

@@ -65,7 +65,7 @@ def open_engine(folder: Path, catalog: Path | Catalog | None, choice: Choice) ->
 
         return ClassifierEngine(folder, choice)
     if (folder / ENCODER_FILE).exists():
-        return Pipeline.of(Matcher.open(Model.open(folder), catalog), choice)
+        return Pipeline(Matcher.open(Model.open(folder), catalog), choice)
     raise ModelError(f"{folder}: not a finished model; it has no {RECORD_FILE} or {ENCODER_FILE}")
 
 

@@ -126,7 +126,8 @@ def test_words_may_follow_their_page_as_doctr_writes_them():
 @pytest.mark.parametrize("orientation", range(2, 9))
 def test_the_ocr_may_be_of_a_photo_as_it_is_stored(identifier, picture, orientation):
     (exif := Image.Exif())[0x0112] = {6: 8, 8: 6}.get(orientation, orientation)
-    box = Image.new("L", picture.size)
+    picture = ImageOps.expand(picture, (0, 0, 0, 80), "white")  # A flipped box now holds no text.
+    box, shown = Image.new("L", picture.size), table(picture.size, (20, 20, 115, 62))
     box.paste(255, (20, 20, 115, 62))
     stored, box = (
         ImageOps.exif_transpose(Image.open(io.BytesIO(encoded(image, "PNG", exif=exif))))
@@ -134,9 +135,9 @@ def test_the_ocr_may_be_of_a_photo_as_it_is_stored(identifier, picture, orientat
     )
     exif[0x0112] = orientation
     photo, ocr = encoded(stored, "PNG", exif=exif), table(stored.size, box.getbbox())
-    upright = annotate(TSV.encode(), picture, identifier=identifier)
+    upright = annotate(shown, picture, identifier=identifier)
     assert style_of(annotate(ocr, photo, identifier=identifier)) == style_of(upright)
-    assert annotate(TSV.encode(), photo, identifier=identifier) == upright
+    assert annotate(shown, photo, identifier=identifier) == upright
 
 
 def test_the_ocr_may_be_of_a_fax_as_it_is_stored(identifier, picture):

@@ -118,7 +118,7 @@ def test_icons_and_rules_are_not_text(identifier, typeset):
 def test_a_script_that_cannot_be_named_is_kept_apart(identifier, typeset):
     text = "ﺔﻴﺑﺮﻌﻟﺍ ﺔﻐﻠﻟﺍ ﻲﻓ ﺐﺘﻜﻟﺍ"
     page, _ = typeset(
-        (26, ("DejaVuSans", "The old ferry crossed the sound")), (26, ("DejaVuSans", text))
+        (36, ("DejaVuSans", "The old ferry crossed the sound")), (36, ("DejaVuSans", text))
     )
     fonts = identifier.identify(page).fonts
     lookalikes = {font.lines[0].row: font.verdict == "closest" for font in fonts}
@@ -145,11 +145,12 @@ def test_the_callers_boxes_are_read_in_place_of_the_detectors(identifier, articl
 
 
 @pytest.mark.parametrize("shear", [-0.2, 0.2])
-def test_a_line_seen_from_the_side_keeps_its_family(identifier, draw, shear):
+def test_a_leaning_line_keeps_its_family_and_is_italic_if_it_leans_right(identifier, draw, shear):
     image = draw(text="Quiet harbor lights at dawn", size=50)
     warp = 1, shear, -shear * image.height / 2, 0, 1, 0
     leaning = image.transform(image.size, Image.Transform.AFFINE, warp, BICUBIC, fillcolor="white")
-    assert set(faces(identifier.identify(leaning))) == {("Caladea", "Regular")}
+    style = "Italic" if shear > 0 else "Regular"
+    assert set(faces(identifier.identify(leaning))) == {("Caladea", style)}
 
 
 def test_a_lone_mark_is_not_a_font_of_its_own(identifier):

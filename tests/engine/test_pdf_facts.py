@@ -54,8 +54,12 @@ def test_a_run_is_parted_where_the_pdfs_font_changes(identifier, make_figure, an
     turn = {"rotation": angle, "rotation_mode": "anchor"}
     first = 30, 10, "Caladea-Regular", "Quiet harbor", turn
     second = (*((30, 92) if angle else (112, 10)), "Caladea-Regular", "lights", turn)
-    [font] = identifier.identify(make_figure(first, second)).fonts
-    parts = facts(make_figure(first, (*second[:2], "Caladea-Bold", "lights", turn)), [font])
+    other = make_figure(first, (*second[:2], "Caladea-Bold", "lights", turn))
+    with open_document(make_figure(first, second)) as drawn, open_document(other) as named:
+        page = drawn.page(1)._replace(spans=named.page(1).spans)  # Only the names differ.
+    parts = facts(
+        other, identifier.engine.fonts_in_region(page, (0, 0, *page.pixels.shape[1::-1]), 1)
+    )
     runs = [(part.embedded_name, run.place, len(run.words)) for part in parts for run in part.lines]
     assert runs == [("Caladea-Regular", 0, 2), ("Caladea-Bold", 1, 1)]
     for [run] in (part.lines for part in parts):

@@ -42,7 +42,7 @@ def test_one_face_is_one_font_in_both_its_scripts(identifier, typeset):
 def test_latin_text_does_not_open_the_second_encoder(draw):
     fresh = FontIdentifier()
     assert fresh.identify(draw()).fonts
-    assert "second_encoder" not in vars(fresh.matcher.model)
+    assert "session" not in vars(fresh.matcher.model.second_encoder)
 
 
 def test_a_font_without_latin_letters_is_indexed(fonts, draw, tmp_path):

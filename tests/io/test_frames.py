@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deepfont.engine.reading.crops import Crop
 from deepfont.io.frames import Frame
+from deepfont.paper.classifier.crops import Crop
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (30, 50), np.uint8)
 

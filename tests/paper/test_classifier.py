@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from deepfont import FontIdentifier, ModelError, paper
-from deepfont.engine.model.sessions import open_session
+from deepfont.engine.model.encoder import open_session
 from deepfont.fonts.folders import scan_folder
 from deepfont.paper.training import fitting, networks
 from deepfont.paper.training.batches import Data

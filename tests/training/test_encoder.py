@@ -14,12 +14,12 @@ import torch
 from safetensors.torch import save_file
 
 from deepfont import FontIdentifier, ModelError
-from deepfont.engine.catalog.specimens import unit
-from deepfont.engine.model.encoder import COLUMN_WIDTH, to_strip
 from deepfont.engine.model.folder import ENCODER_FILE, Model
+from deepfont.engine.model.strips import COLUMN_WIDTH, to_strip
 from deepfont.engine.reading.columns import read_columns
 from deepfont.fonts.alphabets import LATIN
 from deepfont.fonts.folders import scan_folder
+from deepfont.io.pixels import unit
 from deepfont.training import checkpoints
 from deepfont.training.encoder.batches import Batches, Plan
 from deepfont.training.encoder.lookalikes import Planner
@@ -126,7 +126,7 @@ def test_the_committed_weights_are_the_shipped_encoder(new_trainer, draw):
         heads = trainer.network.eval()(torch.from_numpy(to_strip(crop, HEIGHT))[None, None])
     columns = read_columns(Model.open(), [crop])[0]
     cosines = (unit(columns.glyphs) * unit(heads.glyphs[0].numpy())).sum(1)
-    assert columns.weights @ cosines > 0.99  # the encoder's weights are rounded to 8 bits
+    assert np.average(cosines, weights=columns.letters) > 0.99  # It is rounded to 8 bits.
     differences = np.abs(columns.characters - heads.characters[0].softmax(-1).numpy())
     assert differences.sum(1).mean() < 0.1
 

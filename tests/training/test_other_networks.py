@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 import torch
 
-from deepfont.engine.detection.detector import heat_map
+from deepfont.engine.detection.detector import DETECTOR_FILE
+from deepfont.engine.model.encoder import open_session
 from deepfont.fonts.alphabets import OTHER_ALPHABETS, SCRIPTS, class_numbers
 from deepfont.fonts.faces import Face, FaceFile
 from deepfont.fonts.rendering.scripts import OtherScripts
+from deepfont.io.files import DATA
 from deepfont.training import checkpoints
 from deepfont.training.detector import network as detector
 from deepfont.training.detector.blocks import Typesetter
@@ -18,6 +20,7 @@ from deepfont.training.encoder.batches import NO_FACE, Plan
 from deepfont.training.encoder.losses import Objective
 from deepfont.training.encoder.trainer import stored_network
 from deepfont.training.learner import Learner
+from deepfont.training.samples.scenery import Scenery
 from deepfont.training.scripts.batches import ScriptBatches, find_writers
 from deepfont.training.scripts.run import from_latin
 
@@ -27,21 +30,23 @@ WEIGHTS, CPU = Path(__file__).parents[2] / "weights", torch.device("cpu")
 @pytest.fixture(scope="module")
 def scenes(typeface):
     faces = [typeface(name) for name in ("Roboto-Regular", "Caladea-Bold", "DejaVuSans")]
-    return next(batches(Typesetter(faces, OtherScripts(faces)), [], seed=1))
+    return next(batches(Typesetter(faces, OtherScripts(faces), Scenery()), seed=1))
 
 
-def test_the_shipped_detector_is_the_committed_one_and_finds_the_labelled_cores(scenes):
+def test_the_shipped_detector_is_the_committed_one_and_finds_the_labelled_lines(scenes):
     learner, path = (
         Learner(detector.Network(), detector.Objective(), CPU),
         WEIGHTS / "detector.safetensors",
     )
     checkpoints.load_part(path, checkpoints.read_weights(path)[0], learner)
     with torch.no_grad():
-        floats = learner.network.eval()(scenes.pixels).numpy()[:, 0] > 0
-    shipped = np.stack([heat_map(pixels)[::2, ::2] for pixels in scenes.pixels.numpy()]) > 128
-    wanted, counted = scenes.cores.numpy()[:, 0] > 0.5, scenes.weights.numpy()[:, 0] > 0
-    for other in (floats, wanted):
-        assert (shipped & other & counted).sum() > 0.6 * ((shipped | other) & counted).sum()
+        floats = learner.network.eval()(scenes.pixels).sigmoid().numpy()
+    (shipped,) = open_session(DATA / DETECTOR_FILE).run(None, {"pixels": scenes.pixels.numpy()})
+    marked = (shipped > 128) | (floats > 0.5)
+    assert np.abs(shipped / 255 - floats)[marked].mean() < 0.02
+    found, wanted = shipped[:, 0] > 128, scenes.maps.numpy()[:, 0] > 0.5
+    counted = scenes.weights.numpy()[:, 0] > 0
+    assert (found & wanted & counted).sum() > 0.6 * ((found | wanted) & counted).sum()
 
 
 def test_a_new_detector_learns(scenes):

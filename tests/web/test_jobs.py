@@ -89,7 +89,7 @@ def test_an_edited_run_moves_the_rest_of_its_line_and_any_face_can_be_laid_over_
     (tmp_path / "system").mkdir()
     for name in ("Caladea-Bold", "Caladea-Italic", "AmaticSC-Regular"):
         shutil.copy(fonts[name], tmp_path / "system")
-    line = (40, ("Caladea-Bold", "Harbor lights"), ("Caladea-Italic", "for strings and brass"))
+    line = (40, ("Caladea-Bold", "Harbor lights"), ("Caladea-Italic", "with strings and brass"))
     typeset(line)[0].save(file := io.BytesIO(), "PNG")
     files = {"image": file.getvalue()}
     found = client.post("/v1/identify", files=files).json()["fonts"]

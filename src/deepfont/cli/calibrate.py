@@ -11,11 +11,12 @@ from deepfont.report.progress import progress_bars, say
 @click.command()
 @click.argument("model", type=FOLDER, metavar="MODEL_DIR")
 @click.argument("fonts", type=FOLDER, metavar="FONT_DIR")
-def calibrate(model: Path, fonts: Path) -> None:
+@click.option("--references", type=FOLDER, metavar="DIR", help="Sheets of its pictured faces.")
+def calibrate(model: Path, fonts: Path, references: Path | None) -> None:
     """Fit a trained encoder's thresholds and probabilities, and write its manifest.
 
     FONT_DIR holds the fonts that it was trained on. `train-encoder` ends with this step, so it is
-    needed only for a folder from an earlier release.
+    needed only for a folder without a manifest, or with new files.
     """
     from deepfont.engine.model.folder import Model
     from deepfont.engine.model.manifest import MANIFEST_FILE
@@ -32,7 +33,7 @@ def calibrate(model: Path, fonts: Path) -> None:
             say(f"Skipped {message}")
         fitting.calibrate(
             opened,
-            Material(found.files, cache=cache),
+            Material(found.files, references=references, cache=cache),
             lambda lines: progress.track(lines, description="Calibrating"),
         )
     say(f"Wrote {model / MANIFEST_FILE}")

@@ -1,99 +1,82 @@
-"""From a page's ranked runs to its fonts, as the result gives them."""
+"""From a page's words and their groups to its fonts."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import replace
-from functools import cache
-from typing import NamedTuple
+
+import numpy as np
 
 from deepfont.engine.matching.calibration import softmax
-from deepfont.engine.matching.grouping import Group, group_runs
-from deepfont.engine.matching.matcher import Matcher, Ranked
-from deepfont.engine.matching.naming import Namer
-from deepfont.engine.matching.page_priors import in_company
-from deepfont.engine.reading.looks import looks
-from deepfont.engine.reading.runs import Run
-from deepfont.engine.reading.segmentation import alike
-from deepfont.engine.sizing import line_sizes
-from deepfont.io.frames import bounds
+from deepfont.engine.matching.grouping import Group
+from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.matching.naming import Namer, restyled
+from deepfont.engine.model.encoder import Mark
+from deepfont.engine.reading.boxes import Shown
+from deepfont.engine.reading.segmentation import Numbers
+from deepfont.engine.reading.words import Words
+from deepfont.engine.runs import cut_runs
 from deepfont.io.pages import Page
-from deepfont.results import Font, Line, Word
+from deepfont.results import Font, Line
 
 UNNAMED = 1e-6  # The probability that is left for the lookalikes of text in an unknown script.
-
-
-class _Part(NamedTuple):
-    """A run whose words agree in everything."""
-
-    run: Run
-    font: int
-    underline: bool
-    strikethrough: bool
+BOLD = 700
 
 
 def assemble(
-    matcher: Matcher, namer: Namer, page: Page, runs: list[Ranked], top: int
+    matcher: Matcher,
+    namer: Namer,
+    page: Page,
+    words: Words,
+    groups: list[Group],
+    shown: Shown,
+    top: int,
 ) -> list[Font]:
-    """Group the runs by face, and describe each group as a font with `top` matches."""
-    groups = in_company(matcher, group_runs(matcher, runs))
-    named = [_name(matcher, namer, group, top) for group in groups]
-    parts = sorted(_parts(groups), key=lambda part: part.run.position)
-    sizes = line_sizes(
-        [(group.runs, scale) for group, (_, scale) in zip(groups, named, strict=True)]
+    """Name each group that has words to show, with `top` matches, and give it its runs."""
+    fonts, font_of, ems = list[Font](), np.full(len(words), -1), words.em.copy()
+    is_shown = np.bincount(shown.words, minlength=len(words)) > 0
+    for group in groups:
+        if group.script == matcher.model.alphabet.script:
+            ems[group.words] *= matcher.search().em_scale(group.ranking.face)
+        if not is_shown[group.words].any():
+            continue
+        font = _named(matcher, namer, words, group, top)
+        fakes = _fakes(matcher, words, group, font)
+        for fake in np.unique(fakes).tolist():
+            font_of[group.words[fakes == fake]] = len(fonts)
+            matches = (restyled(m, BOLD if fake & 1 else None, fake > 1) for m in font.matches)
+            fonts.append(replace(font, matches=tuple(matches)))
+    lines = defaultdict[int, list[Line]](list)
+    for number, line in cut_runs(page, words, shown.only(font_of[shown.words] >= 0), font_of, ems):
+        lines[number].append(line)
+    return [replace(fonts[number], lines=tuple(lines[number])) for number in sorted(lines)]
+
+
+def _named(matcher: Matcher, namer: Namer, words: Words, group: Group, top: int) -> Font:
+    """Return a group's font, as yet without lines."""
+    ranking = group.ranking
+    chances = softmax(ranking.log_odds) * (
+        matcher.known(ranking) if group.can_be_named else UNNAMED
     )
-    lines, places = defaultdict[int, list[Line]](list), Counter[int]()
-    for part in parts:
-        row = part.run.line.row
-        lines[part.font].append(_line(page, part, places[row], sizes[part.run.line]))
-        places[row] += 1
-    return [replace(font, lines=tuple(lines[number])) for number, (font, _) in enumerate(named)]
+    verdict, matches, others, _ = namer.name(
+        chances, ranking.scores.similarity, ranking.evidence, top
+    )
+    if verdict == "confident" and words.lines[words.line[group.words[0]]].way.mirrored:
+        verdict = "likely"
+    return Font(verdict, matches, (), alternatives=others)
 
 
-def _name(matcher: Matcher, namer: Namer, group: Group, top: int) -> tuple[Font, float]:
-    """Return a group's font, as yet without lines, and what corrects sizes for its face."""
-    ranking, evidence = group.ranking, group.ranking.evidence
-    known = matcher.known(ranking) if group.runs[0].can_be_named else UNNAMED
-    naming = namer.name(softmax(ranking.log_odds) * known, ranking.scores.similarity, evidence, top)
-    font = Font(naming.verdict, naming.matches, (), alternatives=naming.alternatives)
-    return font, matcher.search(evidence.alphabet.script).em_scale(naming.face)
-
-
-def _parts(groups: list[Group]) -> Iterator[_Part]:
-    """Join a group's runs that follow each other, and part them where their looks change."""
-    looks_of = cache(looks)
-    for number, group in enumerate(groups):
-        joined = group.runs[:1]
-        for run in group.runs[1:]:
-            last = joined[-1]
-            if run.line is last.line and run.words[0].start == last.words[-1].end:
-                longer = max(last, run, key=lambda part: part.length)
-                joined[-1] = replace(longer, words=last.words + run.words)
-            else:
-                joined.append(run)
-        for run in joined:
-            seen = {word: looks_of(run.line)[run.line.word_at(word)] for word in run.words}
-            for words in alike(run.words, seen.values()):
-                yield _Part(replace(run, words=words), number, *seen[words[0]][1:])
-
-
-def _line(page: Page, part: _Part, place: int, size: float) -> Line:
-    """Describe a run in the page's pixels."""
-    run, line, shape = part.run, part.run.line, page.pixels.shape
-    legible = run.words if run.can_be_named and line.columns.alphabet.spells else ()
-    words = tuple(Word(bounds(line.outline(word, word), shape), word.text) for word in legible)
-    outline = line.outline(run.words[0], run.words[-1])
-    return Line(
-        box=bounds(outline, shape),
-        angle=round(line.angle, 1) + 0.0,
-        size_px=round(size, 1),
-        color=run.color,
-        script=run.script,
-        size_pt=page.in_points(size),
-        text=" ".join(word.text for word in words),
-        row=line.row,
-        words=words,
-        place=place,
-        underline=part.underline,
-        strikethrough=part.strikethrough,
-        polygon=tuple((round(x), round(y)) for x, y in outline),
+def _fakes(matcher: Matcher, words: Words, group: Group, font: Font) -> Numbers:
+    """Return for each word of a group 1 if its bold is faked, plus 2 if its italic is."""
+    limits, best, own = matcher.thresholds(), font.matches[0], group.words
+    odds, leans = words.marks[own, Mark.EMBOLDENED], words.lean[own]
+    # A face that is heavy or leans by design is so in all its words. A short word says less.
+    least = max(limits.faked_bold, np.median(odds) - limits.faked_bold)
+    bold = odds > np.minimum(least + 8 / (words.letters[own] ** 2 + 1), 0)
+    bold &= (best.weight or 0) < 600
+    level = np.array([not (line.frame.tilt or line.frame.curvature) for line in words.lines])[
+        words.line[own]
+    ]
+    leaning = (leans > limits.faked_lean) & (np.median(leans) < limits.faked_lean / 2) & level
+    enough = words.letters[own] > 2.5
+    return np.asarray(
+        (bold & enough) + 2 * ((leaning & enough | group.slanted) & (not best.italic))
     )

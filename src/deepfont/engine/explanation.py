@@ -6,16 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deepfont.engine.catalog.specimens import unit
-from deepfont.engine.detection.lines import find_lines
 from deepfont.engine.matching.matcher import Matcher
+from deepfont.engine.reading.columns import find_characters
 from deepfont.engine.reading.evidence import Evidence
-from deepfont.engine.reading.pages import read_page
+from deepfont.engine.reading.pages import read_region
 from deepfont.engine.reading.reader import Reader
-from deepfont.engine.reading.scripts import split_scripts
-from deepfont.engine.reading.words import find_characters
 from deepfont.io.frames import Box
-from deepfont.io.pixels import Floats, Pixels
+from deepfont.io.pixels import Floats, Pixels, unit
 
 WIDEST_LETTER = 0.65  # A letter's side is at most this many heights of the line from its middle.
 
@@ -37,26 +34,26 @@ def explain(
 
     Each of `faces` is the numbers of its releases, of which the likeliest is compared.
     """
-    lines = read_page(find_lines, Reader(matcher.model), pixels, box)
-    if not (
-        runs := [run for ln in lines for run in split_scripts(matcher.model, ln, matcher.scripts)]
-    ):
+    reader = Reader(matcher.model, pixels)
+    if not (found := [stretch for _, stretch in read_region(reader, box, matcher.scripts)]):
         return None
-    line = max(runs, key=lambda run: run.length).line
-    alphabet = line.columns.alphabet
-    limits = matcher.thresholds(alphabet.script)
-    columns, count = line.columns, len(line.columns.glyphs)
-    found = find_characters(columns)
-    middles = [(place + 0.5) / count for place, *_ in found]
-    ink = columns.strip.mean(0)
+    line, first, columns, _ = max(found, key=lambda stretch: len(stretch.columns.glyphs))
+    alphabet, count = columns.alphabet, len(line.columns.glyphs)
+    limits, (places, kinds, _) = (
+        matcher.thresholds(alphabet.script),
+        find_characters(columns.characters),
+    )
+    middles = ((first + places + 0.5) / count).tolist()
+    ink = line.fill.mean(0)
     cuts = [0.0, *(_gap(ink, *pair) for pair in pairwise(middles)), 1.0]
     reach = WIDEST_LETTER * line.frame.height / line.frame.width
     odds = matcher.rank(Evidence.of(columns)).log_odds
     likeliest = [max(releases, key=odds.__getitem__) for releases in faces]
-    glyphs = np.stack([matcher.search(alphabet.script).glyphs(face) for face in likeliest])
+    glyphs = matcher.search(alphabet.script).glyphs(likeliest).swapaxes(0, 1)
     letters = []
-    for number, (place, text, _) in enumerate(found):
-        if (kind := alphabet.letters.find(text)) >= 0:
+    for number, (place, kind) in enumerate(zip(places.tolist(), kinds.tolist(), strict=True)):
+        if kind < len(alphabet.letters):
+            text = alphabet.letters[kind]
             near = slice(max(place - 1, 0), place + 2)
             seen = unit(columns.characters[near, kind] @ columns.glyphs[near])
             cosines = (glyphs[:, [kind, alphabet.other_case[kind]]] @ seen).max(1)
@@ -66,7 +63,7 @@ def explain(
             letters.append(
                 Letter(text * alphabet.spells, start, end, cosines.tolist(), agrees.tolist())
             )
-    return line.frame.cut(line.crop.pixels), letters
+    return line.crop, letters
 
 
 def _gap(ink: Floats, before: float, after: float) -> float:

@@ -77,7 +77,10 @@ def downloaded_face(face: Face) -> SavedFace | None:
 
     offer = offer_for(face.family)
     folder = downloads_folder() / package_name(offer.family)
-    ranges = json.loads(path.read_bytes()) if (path := folder / RANGES_FILE).is_file() else {}
+    try:
+        ranges = json.loads((folder / RANGES_FILE).read_bytes())
+    except (FileNotFoundError, ValueError):  # The faces can be used without it.
+        ranges = {}
     names = (path.name for path in folder.glob("*.woff2"))
     faces = group_by_face(names, _short(offer.package or folder.name), offer.family, ranges)
     nearest = min(faces, key=distance, default=None)

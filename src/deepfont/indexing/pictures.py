@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.engine.catalog.specimens import Specimen, unit
+from deepfont.engine.catalog.specimens import Specimen
 from deepfont.engine.catalog.store import MAIN
 from deepfont.engine.model.folder import Model
 from deepfont.errors import FontError, ImageError
@@ -26,7 +26,7 @@ from deepfont.indexing.samples import (
 from deepfont.indexing.transcriptions import Transcription
 from deepfont.indexing.words import SeenWord, read_words
 from deepfont.io.documents import find_documents, open_document
-from deepfont.io.pixels import Floats, Pixels
+from deepfont.io.pixels import Floats, Pixels, unit
 
 MAIN_SHARE = 0.7  # The face that is learned from a picture has at least this share of its letters.
 MISREAD = 3.0  # This many letters of a picture may be misread, which matters if it has few.

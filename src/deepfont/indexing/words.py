@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deepfont.engine.detection.lines import find_lines
 from deepfont.engine.model.folder import Model
+from deepfont.engine.reading.columns import find_characters
 from deepfont.engine.reading.pages import read_page
 from deepfont.engine.reading.reader import Reader
-from deepfont.engine.reading.scripts import split_scripts
-from deepfont.engine.reading.words import find_characters
+from deepfont.engine.reading.scripts import Stretch
+from deepfont.engine.reading.words import spelled, word_starts
 from deepfont.errors import ImageError
-from deepfont.io.frames import search_region
 from deepfont.io.pixels import Floats, Gray, Pixels
 
 SURE = 0.5  # A character with less probability is not learned, unless a transcription has it.
@@ -41,36 +40,44 @@ def read_words(pixels: Pixels, model: Model) -> list[list[SeenWord]]:
 
     Raises ImageError if all of the text is in other scripts.
     """
-    found = read_page(find_lines, Reader(model), pixels, search_region(None, pixels.shape))
-    runs = [run for line in found for run in split_scripts(model, line, model.tunings)]
-    lines = []
-    for run in filter(lambda run: run.can_be_named, runs):
-        columns, strip, words = run.line.columns, run.line.cut, []
-        count, classes = len(columns.glyphs), columns.alphabet.characters
-        step, em = strip.shape[1] / count, columns.em * len(strip)
-        characters = [character for character in find_characters(columns) if character[1] != " "]
-        for word in run.words:
-            left, right = round(word.start * step), round(word.end * step)
-            inside = [c for c in characters if word.start <= c[0] < word.end][: len(word.text)]
-            if not inside or left == right:
-                continue
-            shares = np.zeros((len(inside), count), np.float32)  # Each character's columns.
-            for row, (place, read, probability) in zip(shares, inside, strict=True):
-                near = slice(max(place - 1, 0), place + 2)
-                row[near] = columns.characters[near, classes.index(read)] / probability
-            words.append(
-                SeenWord(
-                    strip[:, left:right],
-                    word.text[: len(inside)],  # It tells apart lookalikes such as I and l.
-                    [probability >= SURE for _, _, probability in inside],
-                    ((shares @ np.arange(count) + 0.5) * step - left).tolist(),
-                    em,
-                    shares @ columns.glyphs,
-                    shares.sum(0) @ columns.style,
-                    run.script,
-                )
-            )
-        lines += [words] if words else []
-    if not lines and not all(run.can_be_named for run in runs):
+    found = [stretch for _, stretch in read_page(Reader(model, pixels, exact=True), model.tunings)]
+    lines = [words for s in found if s.script == s.columns.alphabet.script and (words := _words(s))]
+    if not lines and any(s.script != s.columns.alphabet.script for s in found):
         raise ImageError("its script cannot be read")
     return lines
+
+
+def _words(stretch: Stretch) -> list[SeenWord]:
+    line, first, columns, script = stretch
+    alphabet, count, ink = columns.alphabet, len(columns.glyphs), line.ink
+    step, em = ink.shape[1] / len(line.columns.glyphs), columns.em * len(ink)
+    top, bottom = (max(0, round(edge)) for edge in line.extent(line.fill))
+    found = find_characters(columns.characters)
+    firsts = word_starts(found, alphabet, np.zeros(count, np.intp))
+    places, kinds, chances = (part[found.kinds != alphabet.characters.index(" ")] for part in found)
+    owners, edges = firsts.cumsum()[places] - 1, np.append(np.flatnonzero(firsts), count)
+    near = np.abs(np.arange(count) - places[:, None]) <= 1
+    shares = columns.characters[:, kinds].T * near / chances[:, None]  # Each character's columns.
+    words = []
+    for number, text in enumerate(spelled(kinds, owners, len(edges) - 1, alphabet)):
+        (left, right), own = (
+            ((first + edges[number : number + 2]) * step).round().astype(int),
+            owners == number,
+        )
+        if text and left < right:
+            centers = (shares[own] @ np.arange(count) + first + 0.5) * step - left
+            glyphs, style = shares[own] @ columns.glyphs, shares[own].sum(0) @ columns.style
+            sure = (chances[own] >= SURE).tolist()
+            words.append(
+                SeenWord(
+                    ink[top:bottom, left:right],
+                    text,
+                    sure,
+                    centers.tolist(),
+                    em,
+                    glyphs,
+                    style,
+                    script,
+                )
+            )
+    return words

@@ -1,5 +1,6 @@
 """The outline of a line of text: at any angle, in perspective, or curved."""
 
+import cmath
 import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.errors import BoxError, DataError, ImageError
-from deepfont.io.pixels import Pixels
+from deepfont.io.pixels import Pixels, edge_color
 
 Box = tuple[int, int, int, int]  # left, top, right, bottom
 Point = tuple[float, float]
@@ -76,10 +77,53 @@ class Frame(NamedTuple):
         """Return the angle at a place along the frame."""
         return self.angle - math.degrees(along * self.curvature)
 
-    def part(self, start: int, end: int) -> "Frame":
-        """Return a stretch of the frame's length. It must have no taper and no sag."""
-        x, y = self.point(start, 0)
-        return self._replace(x=float(x), y=float(y), width=end - start, angle=self.angle_at(start))
+    def moved(self, right: float, down: float) -> "Frame":
+        """Return the frame in a picture of which its own is a part."""
+        return self._replace(x=self.x + right, y=self.y + down)
+
+    def loose(self) -> "Frame":
+        """Give margins to a straight frame that touches its letters."""
+        x, y, width, height, *_ = self.around((0, 0, self.width, self.height))
+        x, y = self.point(x, y)
+        return Frame(round(x), round(y), width, height, self.angle)
+
+    def part(self, start: float, end: float) -> "Frame":
+        """Return a stretch of the frame's length."""
+        return self.within(start, end, np.zeros(3), np.full(3, self.height))
+
+    def within(self, start: float, end: float, tops: Any, bottoms: Any) -> "Frame":
+        """Frame a stretch by its top and its bottom at its start, its middle and its end."""
+        places = np.array([start, (start + end) / 2, end])
+        if self.curvature:
+            middle = (tops[1] + bottoms[1]) / 2
+            scale = 1 + (self.height / 2 - middle) * self.curvature
+            size, turn = ((end - start) * scale, bottoms[1] - tops[1]), self.curvature / scale
+            return self.centered(
+                self.point(places[1], middle), *size, self.angle_at(places[1]), turn
+            )
+        above, below = (np.dot((1, 1j), self.point(places, edge)) for edge in (tops, bottoms))
+        first, middle, last = ((above + below) / 2).tolist()
+        left, _, right = (np.abs(below - above) + 1e-3).tolist()
+        down = 1j * (last - first) / (abs(last - first) or 1) or 1j
+        sag, height = (
+            round(((first - middle) / down).real, 1),
+            max(6, round(2 / (1 / left + 1 / right))),
+        )
+        corner, angle = first - down * (height / 2 + sag), -math.degrees(cmath.phase(down / 1j))
+        taper = max(-1, min(round(2 * (right - left) / (right + left), 2), 1))
+        width = max(1, round(min(abs(last - first), 2 * (end - start))))
+        return Frame(
+            round(corner.real), round(corner.imag), width, height, round(angle, 2) + 0.0, taper, sag
+        )
+
+    def spans(self, boxes: NDArray[Any]) -> NDArray[Any]:
+        """Return (boxes, 2) how far along a straight frame it enters and leaves some boxes."""
+        turn = cmath.rect(1, math.radians(self.angle))
+        middles = (
+            ((boxes[:, :2] + boxes[:, 2:]) @ (0.5, 0.5j) - complex(self.x, self.y)) * turn
+        ).real
+        sides = (boxes[:, 2:] - boxes[:, :2])[:, int(abs(turn.imag) > abs(turn.real))]
+        return np.asarray(middles[:, None] + sides[:, None] * (-0.5, 0.5))
 
     def corners(self, start: float = 0, end: float | None = None) -> list[Point]:
         """Return the corners of the frame, or of a part of its length, from the top left."""
@@ -93,24 +137,35 @@ class Frame(NamedTuple):
         bends = -self.taper, -self.sag, -self.curvature
         return Frame(x, y, self.width, self.height, self.angle_at(self.width) + 180, *bends)
 
-    def cut(self, pixels: Pixels, ground: int | None = None) -> Pixels:
-        """Return the frame's pixels, straight. Outside the image is `ground`, or its edge."""
-        border: dict[str, Any] = {"borderMode": cv2.BORDER_REPLICATE}
-        if ground is not None:
-            border = {"borderValue": (ground,)}
+    def cut(self, pixels: Pixels, ground: float | None = None) -> Pixels:
+        """Return the frame's pixels, straight. Outside the image is `ground`, or its usual edge."""
+        left, top, right, bottom = box = bounds(self._outline(), pixels.shape)
+        if box == (self.x, self.y, self.x + self.width, self.y + self.height) and not any(self[4:]):
+            return pixels[top:bottom, left:right]
+        near = pixels[
+            min(top, len(pixels) - 1) : bottom + 1, min(left, pixels.shape[1] - 1) : right + 1
+        ]
+        border: dict[str, Any] = {"borderValue": edge_color(near) if ground is None else (ground,)}
         if self.taper or self.sag or self.curvature:
             along, down = (np.arange(n, dtype=np.float32) + 0.5 for n in self[2:4])
-            xs, ys = self.point(along, down[:, None])
-            return cv2.remap(pixels, xs - 0.5, ys - 0.5, cv2.INTER_CUBIC, **border)
+            xs, ys = (np.asarray(v - 0.5, np.float32) for v in self.point(along, down[:, None]))
+            return cv2.remap(pixels, xs, ys, cv2.INTER_LINEAR, **border)
         x, y = self.point(0.5, 0.5)
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        method = cv2.INTER_CUBIC if self.angle % 90 else cv2.INTER_NEAREST
+        method = cv2.INTER_LINEAR if self.angle % 90 else cv2.INTER_NEAREST
         return cv2.warpAffine(
             pixels,
             np.array([[cos, sin, x - 0.5], [-sin, cos, y - 0.5]]),
             (self.width, self.height),
             flags=method | cv2.WARP_INVERSE_MAP,
             **border,
+        )
+
+    def _outline(self) -> list[Point]:
+        return (
+            self.corners()
+            if not self.curvature
+            else self.corners() + self.corners(0, self.width / 2)
         )
 
 

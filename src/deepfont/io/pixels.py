@@ -3,6 +3,7 @@
 from typing import Any
 
 import cv2
+import numpy as np
 from numpy.typing import NDArray
 
 Pixels = NDArray[Any]
@@ -20,8 +21,22 @@ def resize(pixels: Pixels, height: int, width: int | None = None) -> Pixels:
     return cv2.resize(pixels, (width, height), interpolation=method)
 
 
+def edge_color(pixels: Pixels) -> list[float]:
+    """Return the median of each channel along a picture's edges."""
+    step = 1 + max(pixels.shape[:2]) // 32
+    edges = pixels[0, ::step], pixels[-1, ::step], pixels[::step, 0], pixels[::step, -1]
+    levels = np.sort(np.concatenate(edges), axis=0)
+    return levels[len(levels) // 2].reshape(-1).tolist()  # type: ignore[no-any-return]
+
+
 def quantiles(gray: Gray, *shares: float) -> list[int]:
     """Return the gray levels under which each of `shares` of the pixels lie."""
     below = cv2.calcHist([gray], [0], None, [256], [0, 256]).ravel().cumsum()
     levels: list[int] = below.searchsorted([share * below[-1] for share in shares]).tolist()
     return levels
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale the last axis to length 1. Zero stays zero."""
+    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
+    return scaled.astype(np.float32)

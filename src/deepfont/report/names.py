@@ -49,7 +49,7 @@ def stated_face(font: Font) -> Face | None:
     if not (named := embedded_face(font)):
         return None
     weight, italic = named.weight or 400, bool(named.italic)
-    if font.is_named:
+    if font.is_named and (font.verdict != "closest" or len(font.matches) > 1):
         if weight < BOLD and all((match.weight or 0) >= FAKED_BOLD for match in font.matches):
             weight = FAKED_BOLD
         italic = italic or all(match.italic for match in font.matches)

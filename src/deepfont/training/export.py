@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
@@ -31,14 +32,22 @@ def export_network(
     names: list[str],
     free_axes: dict[int, Any],
     metadata: dict[str, str],
+    zero: int = 64,
 ) -> None:
     """Write a network whose input and outputs have the `names`.
 
-    The `samples` are a batch of inputs, which show the range of each layer's values.
+    The `samples` are a batch of inputs, which show the range of each layer's values. The network
+    must first make (pixels - `zero`) / 128 of them.
     """
     model = _float_model(_fused(network), samples[:2], names, free_axes)
     for key, value in metadata.items():
         model.metadata_props.add(key=key, value=value)
+    nodes = model.graph.node
+    products = {
+        node.output[0] for node in nodes if node.op_type == "MatMul"
+    }  # The heads stay exact.
+    pixels = next(node for node in nodes if node.op_type == "Conv").input[0]
+    levels = {"scale": np.array(1 / 128, np.float32), "zero_point": np.array(zero, np.uint8)}
     with tempfile.TemporaryDirectory() as folder:
         logging.disable(logging.WARNING)  # It warns of steps that these networks do not need.
         try:
@@ -48,14 +57,34 @@ def export_network(
                 _Samples(names[0], samples),
                 quant_format=QuantFormat.QOperator,  # This format loads faster.
                 op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],
+                nodes_to_exclude=[n.name for n in nodes if products & {*n.input}],
                 activation_type=QuantType.QUInt8,
                 per_channel=True,
                 reduce_range=True,  # Otherwise, sums overflow on processors without VNNI.
-                extra_options={"CalibMovingAverage": True},  # This takes the samples' mean range.
+                extra_options={
+                    "CalibMovingAverage": True,  # This takes the samples' mean range.
+                    "TensorQuantOverrides": {pixels: [levels]},
+                },
             )
         finally:
             logging.disable(logging.NOTSET)
-        write_bytes(path, draft.read_bytes())
+        write_bytes(path, _taking_bytes(onnx.load(draft)).SerializeToString())
+
+
+def _taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Give the pixels straight to the first layer, which needs the very bytes that they are."""
+    nodes = model.graph.node
+    source, made = model.graph.input[0].name, {name: n for n in nodes for name in n.output}
+    quantized = next(node for node in nodes if node.op_type == "QLinearConv").input[0]
+    step = made[quantized]
+    while step.op_type != "Transpose" and step.input[0] != source:
+        nodes.remove(step)
+        step = made[step.input[0]]
+    if step.op_type != "Transpose":
+        nodes.remove(step)
+    for layer in (node for node in nodes if node.input[0] == quantized):
+        layer.input[0] = step.output[0] if step.op_type == "Transpose" else source
+    return model
 
 
 def _fused(network: nn.Module) -> nn.Module:

@@ -1,5 +1,6 @@
 """One training step of any network: its optimizers and their schedule."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -12,6 +13,7 @@ from deepfont.training.muon import Muon
 MUON = {"cpu": (0.015, 0.01), "cuda": (0.025, 0.03)}  # The rate and decay. A GPU's batch is larger.
 ADAM_RATE = 3e-3
 OBJECTIVE_RATE = 1e-2  # A face's style vector is seen only once in a hundred steps.
+GENTLE = 0.4  # Weights that are already well trained learn at this share of the rates.
 WARM_UP_STEPS = 30
 DECAY_SHARE = 0.7  # The rate falls linearly to nothing over this much of the run.
 
@@ -20,10 +22,17 @@ class Learner(nn.Module):
     """Holds all that training changes.
 
     The `network` takes a batch's first tensor. The `objective` takes its outputs and the batch, and
-    returns each loss by name, with their weighted sum as "total".
+    returns each loss by name, and their weighted sum as "total". `gentle` weights change slowly.
     """
 
-    def __init__(self, network: Any, objective: Any, device: torch.device, rate: float = 1) -> None:
+    def __init__(
+        self,
+        network: Any,
+        objective: Any,
+        device: torch.device,
+        rate: float = 1,
+        gentle: Iterable[Any] = (),
+    ) -> None:
         super().__init__()
         self.network, self.objective, self.device, self._rate = network, objective, device, rate
         self.to(device=device, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -31,10 +40,18 @@ class Learner(nn.Module):
         # Muon takes the hidden layers' kernels. The first layer's and any output layer's are thin.
         kernels = [w for w in network.parameters() if w.ndim == 4 and min(w.shape[:2]) > 8]
         rest = [weight for weight in network.parameters() if weight not in {*kernels}]
-        adam = torch.optim.AdamW(rest, ADAM_RATE, betas=(0.9, 0.99), fused=True)
+        trained = {*gentle}
+
+        def _groups(weights: list[Any], rate: float) -> list[dict[str, Any]]:
+            groups = [[w for w in weights if (w in trained) == kind] for kind in (False, True)]
+            pairs = zip(groups, (rate, GENTLE * rate), strict=True)
+            return [{"params": group, "lr": rate} for group, rate in pairs if group]
+
+        adam = torch.optim.AdamW(_groups(rest, ADAM_RATE), betas=(0.9, 0.99), fused=True)
         adam.add_param_group({"params": list(objective.parameters()), "lr": OBJECTIVE_RATE})
+        muon_rate, decay = MUON[device.type]
         self.optimizers: dict[str, torch.optim.Optimizer] = {
-            "muon": Muon(kernels, *MUON[device.type]),
+            "muon": Muon(_groups(kernels, muon_rate), muon_rate, decay),
             "adam": adam,
         }
 

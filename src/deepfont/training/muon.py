@@ -4,6 +4,7 @@ PyTorch's own computes in bfloat16, which takes seconds a step on processors tha
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -18,8 +19,8 @@ POLYNOMIAL, ROUNDS = (3.4445, -4.775, 2.0315), 5
 class Muon(torch.optim.Optimizer):
     """Steps along the orthogonal matrix that is nearest to each kernel's momentum."""
 
-    def __init__(self, kernels: Iterable[Tensor], rate: float, decay: float) -> None:
-        super().__init__(kernels, {"lr": rate, "weight_decay": decay})
+    def __init__(self, groups: Iterable[dict[str, Any]], rate: float, decay: float) -> None:
+        super().__init__(groups, {"lr": rate, "weight_decay": decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deepfont.engine.catalog.blocks import Block, mean_cosines
-from deepfont.engine.catalog.specimens import Description, unit
+from deepfont.engine.catalog.specimens import Description
 from deepfont.engine.catalog.store import MAIN, Catalog
 from deepfont.fonts.faces import Face, Family
+from deepfont.io.pixels import unit
 
 LETTERS = {MAIN: 5, "cyrillic": 4, "greek": 3, "cjk": 1}
 

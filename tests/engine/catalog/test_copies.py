@@ -8,9 +8,9 @@ import pytest
 
 from deepfont.engine.catalog.blocks import STEPS, stored
 from deepfont.engine.catalog.copies import find_copies
-from deepfont.engine.catalog.specimens import unit
 from deepfont.engine.catalog.store import MAIN
 from deepfont.fonts.faces import Face
+from deepfont.io.pixels import unit
 
 BOLD = Face("Caladea", "Bold", 700, False)
 

@@ -6,33 +6,35 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deepfont.engine.detection.centerlines import find_cores
+from deepfont.engine.detection.centerlines import find_centerlines
 from deepfont.engine.detection.lines import find_lines
 from deepfont.io.frames import Frame, bounds
 
 
 @given(st.floats(-55, 115), st.integers(60, 200), st.integers(6, 14))
-def test_a_straight_core_has_its_place_size_and_angle(angle, length, thickness):
+def test_a_straight_band_has_its_place_size_and_angle(angle, length, thickness):
     heat = np.zeros((300, 300), np.uint8)
     corners = Frame.centered((150, 150), length, thickness - 1, angle).corners()
     cv2.fillPoly(heat, [np.rint(corners).astype(np.int32)], 255)
-    (core,) = find_cores(heat)
-    assert core.middle == pytest.approx((150, 150), abs=2)
-    assert (core.length, core.thickness) == pytest.approx((length, thickness), abs=3)
-    assert (core.angle, core.curvature) == (pytest.approx(angle, abs=2), 0)
+    (line,) = find_centerlines(heat)
+    assert abs(line.middle - (150 + 150j)) <= 2
+    assert (line.length, line.thickness) == pytest.approx((length, thickness), abs=3)
+    assert (line.angle, line.curvature) == (pytest.approx(angle, abs=2), 0)
 
 
-@given(st.integers(60, 130), st.integers(100, 300), st.sampled_from([-90, 90]))
-def test_a_core_on_a_circle_is_framed_along_it(radius, sweep, heading):
+@given(st.integers(60, 130), st.integers(70, 300), st.sampled_from([-90, 90]))
+def test_a_band_on_a_circle_is_framed_along_it(radius, sweep, heading):
     heat = np.zeros((300, 300), np.uint8)
     cv2.ellipse(heat, (150, 150), (radius, radius), heading, -sweep / 2, sweep / 2, 255, 9)
-    (core,) = find_cores(heat)
-    assert 1 / core.curvature == pytest.approx(-radius * heading / 90, rel=0.15)
-    frame = Frame.centered(core.middle, core.length, 4, core.angle, core.curvature)
+    (line,) = find_centerlines(heat)
+    assert 1 / line.curvature == pytest.approx(-radius * heading / 90, rel=0.15)
+    frame = Frame.centered(
+        (line.middle.real, line.middle.imag), line.length, 4, line.angle, line.curvature
+    )
     assert frame.cut(heat).mean() > 200
     assert frame.turned().cut(heat).mean() > 200
-    assert core.holds(frame.point(0.1 * frame.width, 2), 0)
-    assert not core.holds((150, 150), 1)
+    assert line.holds(complex(*frame.point(0.1 * frame.width, 2)))
+    assert not line.holds(150 + 150j)
 
 
 @pytest.mark.parametrize("size", [11, 24, 70, 200])

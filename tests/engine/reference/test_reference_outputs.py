@@ -1,6 +1,7 @@
 """The stored results for a dozen pictures, so that any change in results shows in review.
 
-After a change that is meant, store the new ones: python tests/reference/test_reference_outputs.py
+After a change that is meant, store the new ones:
+python tests/engine/reference/test_reference_outputs.py
 """
 
 import json
@@ -12,7 +13,7 @@ from deepfont import FontIdentifier
 
 HERE = Path(__file__).parent
 STORED = HERE / "outputs.json"
-PICTURES = sorted([*HERE.glob("images/*"), *HERE.parents[1].glob("examples/*.png")])
+PICTURES = sorted([*HERE.glob("images/*"), *HERE.parents[2].glob("examples/*.png")])
 
 
 def outline(result):

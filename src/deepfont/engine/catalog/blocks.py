@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deepfont.engine.catalog.packing import STEPS, Columns, PackedGlyphs, plain_dots
-from deepfont.engine.catalog.specimens import Description, unit
-from deepfont.io.pixels import Floats
+from deepfont.engine.catalog.specimens import Description
+from deepfont.io.pixels import Floats, unit
 
 CANDIDATES = 64  # This many faces of the most similar style are compared on their letters.
 FEWEST_SHARED = 8  # Faces that have fewer letters in common count as less similar.

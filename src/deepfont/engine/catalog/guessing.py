@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from deepfont.engine.catalog.blocks import Block, stored
-from deepfont.engine.catalog.specimens import unit
 from deepfont.engine.catalog.store import Catalog
+from deepfont.io.pixels import unit
 
 NEIGHBORS = 6
 # A face's letters all differ from its neighbors' in much the same way, as by being bolder. This

@@ -51,10 +51,10 @@ class PackedGlyphs:
         count = self.codes.shape[1]
         codes, gains = (a.take(columns, 1, mode="clip") for a in (self.codes, self.gains))
         glyphs = np.empty((len(codes), len(columns), self.shape[2]), np.int8)
-        for letter, row in enumerate(codes):  # A letter at a time, since floats are large.
-            numbers = np.hstack([row & 15, row >> 4]) * self.scales[letter] + self.offsets[letter]
-            numbers *= STEPS * GAINS[gains[letter, :, None]]
-            glyphs[letter] = np.rint(numbers).clip(-STEPS, STEPS)
+        for part in (np.s_[:, start : start + 256] for start in range(0, len(columns), 256)):
+            numbers = np.dstack([codes[part] & 15, codes[part] >> 4]) * self.scales[:, None]
+            numbers = (numbers + self.offsets[:, None]) * (STEPS * GAINS[gains[part]])[..., None]
+            glyphs[part] = np.rint(numbers).clip(-STEPS, STEPS)  # All at once would be too large.
         glyphs[:, columns >= count] = self.rest[:, columns[columns >= count] - count]
         return glyphs
 

@@ -1,5 +1,6 @@
 """What a user's catalog keeps of a face beside its descriptors: its rasters and its origin."""
 
+import errno
 import io
 import json
 import os
@@ -39,7 +40,7 @@ class Source(NamedTuple):
     kind: Kind = "font"
     """Whether the face is from a font file, or else what it last learned from."""
     taught_by: Sequence[str] = ()
-    """For each line of a learned face, the SHA-256 of its picture or PDF."""
+    """For each line of a learned face, the SHA-256 and the name of its picture or PDF."""
     all_scripts: bool = False
     """Whether a font file was looked at for other scripts than Latin. Release 0.2 did not look."""
     sheet: bytes = b""
@@ -97,7 +98,7 @@ def read_sources(path: Path, *, sheets: bool = True) -> list[Source] | None:
                 sources.append(source._replace(own_face=face, path=found, axes=axes))
             return sources
     except Exception as error:  # zipfile passes on whatever its decompressors raise
-        raise ModelError(f"{path}: not a deepfont catalog, or damaged") from error
+        raise ModelError(f"{path}: {why_unopened(error)}") from error
 
 
 def _relative(path: str, folder: Path) -> str:
@@ -105,3 +106,14 @@ def _relative(path: str, folder: Path) -> str:
         return path and Path(os.path.relpath(path, folder.resolve())).as_posix()
     except ValueError:  # on another drive
         return path
+
+
+def why_unopened(error: Exception) -> str:
+    """Tell a catalog that cannot be read just now from one that is damaged."""
+    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+        return "there is not enough memory to open it"
+    if isinstance(error, FileNotFoundError):
+        return "no such file"
+    if isinstance(error, OSError) and error.filename:
+        return str(error.strerror).lower()
+    return "not a deepfont catalog, or damaged"

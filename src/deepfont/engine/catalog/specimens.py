@@ -12,7 +12,7 @@ from deepfont.engine.model.folder import Model
 from deepfont.engine.reading.columns import Columns, read_columns
 from deepfont.fonts.alphabets import KINDRED_SCRIPTS, LATIN, OTHER_ALPHABETS, SCRIPTS, Alphabet
 from deepfont.io.frames import MARGIN
-from deepfont.io.pixels import Floats, Gray, resize
+from deepfont.io.pixels import Floats, Gray, resize, unit
 
 if TYPE_CHECKING:
     from deepfont.fonts.rendering.shaping import Typeface
@@ -167,9 +167,3 @@ def _nothing(model: Model) -> Description:
     glyph_dims, style_dims = model.encoder.dimensions
     glyphs = np.zeros((len(model.alphabet.letters), glyph_dims), np.float32)
     return Description(glyphs, np.zeros((2, style_dims), np.float32), 1)
-
-
-def unit(vectors: Floats) -> Floats:
-    """Scale the last axis to length 1. Zero stays zero."""
-    scaled: Floats = vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
-    return scaled.astype(np.float32)

@@ -1,6 +1,5 @@
 """The catalog, and its file. docs/formats.md describes the format."""
 
-import errno
 import json
 import mmap
 from collections.abc import Callable, Sequence
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from deepfont.engine.catalog.blocks import Block
 from deepfont.engine.catalog.packing import PackedGlyphs
-from deepfont.engine.catalog.sources import Source, write_sources
+from deepfont.engine.catalog.sources import Source, why_unopened, write_sources
 from deepfont.engine.catalog.specimens import Description
 from deepfont.engine.model.folder import Model
 from deepfont.errors import ModelError, check_format
@@ -152,18 +151,7 @@ class Catalog:
         except ModelError:
             raise
         except Exception as error:  # zipfile and NumPy each fail in several ways
-            raise ModelError(f"{path}: {_why_unopened(error)}") from error
-
-
-def _why_unopened(error: Exception) -> str:
-    """Tell a catalog that cannot be read just now from one that is damaged."""
-    if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
-        return "there is not enough memory to open it"
-    if isinstance(error, FileNotFoundError):
-        return "no such file"
-    if isinstance(error, OSError) and error.filename:
-        return str(error.strerror).lower()
-    return "not a deepfont catalog, or damaged"
+            raise ModelError(f"{path}: {why_unopened(error)}") from error
 
 
 def _array_name(script: str, field: str) -> str:

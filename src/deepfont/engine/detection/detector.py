@@ -1,6 +1,7 @@
-"""Running the text detector: a small network that marks the core of each line."""
+"""Running the text detector: a small network that marks the middle of each line."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
 from typing import Any
@@ -8,64 +9,49 @@ from typing import Any
 import cv2
 import numpy as np
 
-from deepfont.engine.model.sessions import open_session
+from deepfont.engine.model.encoder import open_session
 from deepfont.io.files import DATA
-from deepfont.io.pixels import Gray, Pixels
+from deepfont.io.frames import Box
+from deepfont.io.pixels import Gray, Pixels, edge_color
 
 DETECTOR_FILE = "detector.onnx"
 TILE = 1024  # The detector's memory grows with what it sees at once, so it sees this many pixels.
-CONTEXT = 24  # It also sees this many pixels around what it is asked about.
+CONTEXT = 16  # It also sees this many pixels around what it is asked about.
 STRIDE = 32  # The sides of its input are multiples of this.
-FAINTEST = 8  # Places that differ from their neighbors by no more levels than this are blank.
-GLANCE = 4  # Blank margins are found in a copy that is this many times smaller.
 
 
-def heat_map(pixels: Pixels) -> Gray:
-    """Return how likely each pixel is to be in the core of a line, in 0-255."""
-    heat: Gray = np.zeros(pixels.shape[:2], np.uint8)
-    rows, columns = (math.ceil(side / math.ceil(side / TILE)) for side in pixels.shape[:2])
-    for y, x in product(range(0, len(heat), rows), range(0, heat.shape[1], columns)):
-        left, top, width, height = _not_blank(pixels[y : y + rows, x : x + columns])
-        if width:
-            left, top = left + x, top + y
-            found = _detect(_window(pixels, left - CONTEXT, top - CONTEXT, width, height))
-            heat[top : top + height, left : left + width] = found[CONTEXT:, CONTEXT:][
-                :height, :width
-            ]
-    return heat
+def heat_maps(pixels: Pixels, boxes: Iterable[Box]) -> tuple[Gray, Gray]:
+    """Look at some boxes. Return two maps of the whole picture at half its size, in 0-255.
+
+    They say how likely each place is to be in the middle of a line, and to be in small print.
+    """
+    maps = np.zeros((2, *((side + 1) // 2 for side in pixels.shape[:2])), np.uint8)
+    for box in boxes:
+        for (left, right), (top, bottom) in product(_tiles(*box[::2]), _tiles(*box[1::2])):
+            window = _window(pixels, 2 * left, 2 * top, 2 * right, 2 * bottom)
+            found = _session().run(None, {"pixels": window[None]})[0][0]
+            found = found[:, CONTEXT // 2 :, CONTEXT // 2 :]
+            maps[:, top:bottom, left:right] = found[:, : bottom - top, : right - left]
+    return maps[0], maps[1]
 
 
-def _not_blank(pixels: Pixels) -> tuple[int, int, int, int]:
-    """Return the left, top, width and height of what is not blank margin."""
-    height, width = pixels.shape[:2]
-    small = cv2.resize(pixels, (math.ceil(width / GLANCE), math.ceil(height / GLANCE)))
-    steps = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    steps = steps if steps.ndim == 2 else cv2.transform(steps, np.full((1, 3), 0.6))
-    box = cv2.boundingRect(cv2.threshold(steps, FAINTEST, 1, cv2.THRESH_BINARY)[1])
-    left, top, across, down = (GLANCE * number for number in box)
-    if not across:
-        return 0, 0, 0, 0
-    right, bottom = min(left + across + CONTEXT, width), min(top + down + CONTEXT, height)
-    left, top = max(left - CONTEXT, 0), max(top - CONTEXT, 0)
-    return left, top, right - left, bottom - top
+def _tiles(start: int, end: int) -> list[tuple[int, int]]:
+    """Part a stretch of pixels into even stretches of the maps."""
+    edges = np.linspace(start // 2, (end + 1) // 2, math.ceil((end - start) / TILE) + 1).astype(int)
+    return list(zip(edges.tolist(), edges[1:].tolist(), strict=False))
 
 
-def _window(pixels: Pixels, left: int, top: int, width: int, height: int) -> Pixels:
+def _window(pixels: Pixels, left: int, top: int, right: int, bottom: int) -> Pixels:
     """Cut out a box with its context. Beyond the picture is the usual color of the box's edge."""
-    rows, columns = (math.ceil((side + 2 * CONTEXT) / STRIDE) * STRIDE for side in (height, width))
+    rows, columns = (
+        math.ceil((n + 2 * CONTEXT) / STRIDE) * STRIDE for n in (bottom - top, right - left)
+    )
+    left, top = left - CONTEXT, top - CONTEXT
     part = pixels[max(top, 0) : top + rows, max(left, 0) : left + columns]
     part = cv2.cvtColor(part, cv2.COLOR_GRAY2RGB) if part.ndim == 2 else part
     above, before = max(-top, 0), max(-left, 0)
-    edge = np.concatenate([part[0, ::8], part[-1, ::8], part[::8, 0], part[::8, -1]])
     margins = above, rows - above - len(part), before, columns - before - part.shape[1]
-    return cv2.copyMakeBorder(
-        part, *margins, cv2.BORDER_CONSTANT, value=np.median(edge, 0).tolist()
-    )
-
-
-def _detect(window: Pixels) -> Gray:
-    heat: Gray = _session().run(None, {"pixels": window[None]})[0][0, 0]
-    return cv2.resize(heat, None, fx=2, fy=2)
+    return cv2.copyMakeBorder(part, *margins, cv2.BORDER_CONSTANT, value=edge_color(part))
 
 
 @cache

@@ -1,131 +1,146 @@
-"""Finding the lines in a page: all of it at full size, then smaller copies for huge letters."""
+"""Finding a page's lines: in small copies first, and closer only where there is small print."""
 
 import math
+from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
-from deepfont.engine.detection.centerlines import Core, find_cores
-from deepfont.engine.detection.detector import heat_map
-from deepfont.io.frames import Frame
-from deepfont.io.pixels import Pixels
+from deepfont.engine.detection.centerlines import BAND, EDGE_LEVEL, Centerline, find_centerlines
+from deepfont.engine.detection.detector import heat_maps
+from deepfont.io.frames import Box, Frame
+from deepfont.io.pixels import Gray, Pixels
 
-LARGE_PAGE, LARGE_PAGE_SCALE = 4_500_000, 0.7  # The detector still finds 10-pixel text then.
-REDUCTION = 3  # Each further copy of the page is this many times smaller than the last.
-SMALLEST_COPY = 16  # No copy has fewer pixels on its shorter side.
-THINNEST_LARGE_CORE = 6  # Pixels of a copy. The copy before it has found any thinner line.
-# How far a line reaches beyond its core, in thicknesses of the core.
-REACH_ACROSS, REACH_ALONG = 1.0, 1.0
-ONE_LETTER, REACH_OF_A_LETTER = 1.5, 0.35  # A drop cap must not take in the lines beside it.
-SIDEWAYS = 30  # A page whose lines are within this many degrees of plumb is looked at turned.
-WHOLE = 0.92  # A line with less of the length that a smaller copy shows has lost some letters.
-STUBBY = 2.5  # A core that is shorter than this many thicknesses does not show its angle.
-LEVEL_ENOUGH = 0.7  # A core may rise by this share of its thickness and still be cut level.
+# All of a page is seen at half its size, or at a quarter if it has this many pixels. The detector
+# still notices text of 10 pixels to the em then.
+LARGE_PAGE = 4_500_000
+SMALLEST_COPY = 12  # Each copy is half as large as the last, down to this many pixels.
+SMALL_PRINT, AROUND_SMALL_PRINT = 100, 12  # This is a level of the map, and places around it.
+BLANK = 6  # Places that differ from their neighbors by no more levels than this are blank.
+THINNEST_IN_A_COPY = 5.0  # A thinner band is found better in the next larger copy.
+HEIGHT, REACH = (
+    1.5,
+    0.55,
+)  # A frame is this many ascents high, and reaches this far beyond its band.
+STUBBY = 2.5  # A band that is shorter than this many thicknesses does not show its angle.
+LEVEL_ENOUGH = 0.3  # A band may rise by this share of its thickness and still be cut level.
 
 
 def find_lines(pixels: Pixels) -> list[Frame]:
-    """Frame each line of text loosely, the longest first. A frame may be upside down."""
-    cores = _cores_of_all_sizes(pixels)
-    if abs(_usual_angle(cores) - 90) < SIDEWAYS:  # The detector parts level lines more surely.
-        turned = _cores_of_all_sizes(cv2.rotate(pixels, cv2.ROTATE_90_CLOCKWISE))
-        cores = [
-            core._replace(
-                middle=(core.middle[1], len(pixels) - core.middle[0]), angle=core.angle + 90
-            )
-            for core in turned
-        ]
-    usual = _usual_angle(cores)
-    return [_frame(core, usual) for core in cores]
+    """Frame each line of text, the most slender first. A frame may be upside down."""
+    lines: list[Centerline] = []
+    for found in sorted(_looks(pixels)):
+        lines = _merged(lines, found[1])
+    lines.sort(key=lambda line: -line.length / line.thickness)
+    long = sorted(line.angle for line in lines[:9] if line.length > 2 * STUBBY * line.thickness)
+    return [_frame(line, long[len(long) // 2] if long else 0) for line in lines]
 
 
-def _cores_of_all_sizes(pixels: Pixels) -> list[Core]:
-    """Return the cores in a page and in ever smaller copies of it, the most slender first."""
-    copy = pixels
-    if len(pixels) * pixels.shape[1] > LARGE_PAGE:
-        copy = cv2.resize(pixels, None, fx=LARGE_PAGE_SCALE, fy=LARGE_PAGE_SCALE)
-    cores = found = _cores_in(copy, pixels.shape)
-    while min(copy.shape[:2]) >= REDUCTION * SMALLEST_COPY:
-        copy = cv2.resize(
-            copy, None, fx=1 / REDUCTION, fy=1 / REDUCTION, interpolation=cv2.INTER_AREA
-        )
-        scale = len(pixels) / len(copy)
-        _erase(copy, [core.scaled(1 / scale, 1 / scale) for core in found])
-        found = [
-            core
-            for core in _cores_in(copy, pixels.shape)
-            if core.thickness >= THINNEST_LARGE_CORE * scale
-        ]
-        for core in found:
-            cores = _with_large_line(cores, core)
-    return sorted(cores, key=lambda core: -core.length / core.thickness)
+def _looks(pixels: Pixels) -> Iterator[tuple[int, list[Centerline]]]:
+    """Yield how many times smaller each copy of a page is, and the lines that it shows."""
+    copies, first = {1: pixels}, 2 if len(pixels) * pixels.shape[1] < LARGE_PAGE else 4
+    while min(copies[times := max(copies)].shape[:2]) >= 2 * SMALLEST_COPY:
+        height, width = (side // 2 for side in copies[times].shape[:2])
+        copies[2 * times] = cv2.resize(copies[times][: 2 * height, : 2 * width], (width, height))
+    boxes: list[Box] = []
+    for times, copy in reversed(copies.items()):
+        if times >= min(first, max(copies)):
+            boxes = [_not_blank(copy)]
+        elif not boxes:
+            break
+        heat, small = heat_maps(copy, boxes)
+        lines = find_centerlines(cv2.resize(heat, None, fx=2, fy=2))
+        least = THINNEST_IN_A_COPY * (times > first)
+        found = [line for line in lines if line.thickness >= least]
+        whole = found if times >= first else _uncut(found, boxes, copy.shape)
+        yield times, [line.moved(0, times) for line in whole]
+        boxes = _around(small, heat, copies[times // 2].shape) if 1 < times <= first else []
 
 
-def _with_large_line(cores: list[Core], large: Core) -> list[Core]:
-    """Put a core from a small copy in place of the pieces of its letters that were found before.
-
-    In a small copy, a sheet of paper, a paragraph or a button also looks like a line. The lines on
-    it have been found by then, and they stay.
-    """
-    within = [core for core in cores if large.holds(core.middle, 0.4)]
-    lines = [c for c in within if c.clear and c.length > STUBBY * c.thickness]
-    if sum(line.length for line in lines) > 0.4 * large.length:
-        if max(line.length for line in lines) > WHOLE * large.length:
-            return cores
-        if any(line.thickness < large.thickness / 2 for line in lines):
-            rest = large.beside(lines)  # A large price may stand beside its small unit.
-            pieces = [core for core in cores if rest.holds(core.middle, 0.4)]
-            if rest.length < 2 * rest.thickness or not (rest.clear or pieces):
-                return cores
-            return [core for core in cores if core not in pieces] + [rest]
-        if not large.clear:
-            return cores
-    if any(core.holds(large.middle, 0.4) and core.length > large.length for core in cores):
-        return cores
-    small_print = [line for line in lines if line.thickness < large.thickness / 3]
-    return [core for core in cores if core not in within or core in small_print] + [large]
+def _not_blank(pixels: Pixels) -> Box:
+    """Return the box within a picture's blank margins."""
+    steps = cv2.absdiff(pixels[::2, 2:], pixels[::2, :-2]) if pixels.shape[1] > 2 else pixels
+    marks = cv2.threshold(steps.reshape(len(steps), -1), BLANK, 1, cv2.THRESH_BINARY)[1]
+    (x, y, width, height), depth = cv2.boundingRect(marks), pixels[0, 0].size
+    right, bottom = (x + width) // depth + AROUND_SMALL_PRINT, 2 * (y + height) + AROUND_SMALL_PRINT
+    left, top = max(0, x // depth - AROUND_SMALL_PRINT), max(0, 2 * y - AROUND_SMALL_PRINT)
+    return left, top, min(right, pixels.shape[1]), min(bottom, len(pixels))
 
 
-def _cores_in(copy: Pixels, shape: tuple[int, ...]) -> list[Core]:
-    """Find the cores in a copy of a page, in pixels of the page itself, which has some `shape`."""
-    scales = shape[1] / copy.shape[1], shape[0] / len(copy)
-    return [core.scaled(*scales) for core in find_cores(heat_map(copy))]
-
-
-def _erase(copy: Pixels, cores: list[Core]) -> None:
-    """Paint over the small lines that are known, so that a large letter among them stands alone."""
-    lines = [
-        core
-        for core in cores
-        if core.clear and not core.curvature and core.thickness < THINNEST_LARGE_CORE
-        if core.length > 2 * STUBBY * core.thickness
+def _around(small: Gray, heat: Gray, shape: tuple[int, ...]) -> list[Box]:
+    """Box a map's small print with all of its lines, in a copy of the page of some `shape`."""
+    marked: Gray = cv2.threshold(small, SMALL_PRINT, 1, cv2.THRESH_BINARY)[1]
+    count, lines = cv2.connectedComponents((heat > EDGE_LEVEL).view(np.uint8))
+    touched = np.bincount(lines[marked > 0], minlength=count) > 0
+    marked |= np.take(touched & (np.arange(count) > 0), np.asarray(lines, np.int32))
+    marked = cv2.dilate(marked, np.ones((AROUND_SMALL_PRINT, 2 * AROUND_SMALL_PRINT), np.uint8))
+    boxes: list[cv2.typing.Rect] = []
+    while len(
+        outlines := cv2.findContours(marked, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    ) != len(boxes):
+        for x, y, width, height in (boxes := list(map(cv2.boundingRect, outlines))):
+            marked[y : y + height, x : x + width] = 1  # Boxes that overlap then become one.
+    return [
+        (4 * x, 4 * y, min(4 * (x + w), shape[1]), min(4 * (y + h), shape[0]))
+        for x, y, w, h in boxes
     ]
-    if not lines:
-        return
-    frames = [Frame.centered(c.middle, c.length + 2, 2.2 * c.thickness + 1, c.angle) for c in lines]
-    outlines = np.rint([frame.corners() for frame in frames]).astype(np.int32)
-    xs, ys = outlines.clip(0, np.subtract(copy.shape[1::-1], 1)).transpose(2, 0, 1)
-    for outline, ground in zip(outlines, np.median(copy[ys, xs], axis=1).tolist(), strict=True):
-        cv2.fillConvexPoly(copy, outline, ground)
 
 
-def _usual_angle(cores: list[Core]) -> float:
-    """Return the median angle of the longest lines."""
-    long = [core.angle for core in cores[:9] if core.length > 2 * STUBBY * core.thickness]
-    return sorted(long)[len(long) // 2] if long else 0
+def _uncut(lines: list[Centerline], boxes: list[Box], shape: tuple[int, ...]) -> list[Centerline]:
+    """Leave out the lines that a box's edge cuts. A smaller copy has shown them whole."""
+    edges = np.array(boxes, float)
+    edges[edges == 0], edges[edges == (-1, -1, shape[1], shape[0])] = -np.inf, np.inf
+
+    def is_whole(line: Centerline) -> bool:
+        cos, sin = (abs(way(math.radians(line.angle))) for way in (math.cos, math.sin))
+        reach = (
+            np.dot([[cos, sin], [sin, cos]], (line.length * (not line.curvature), line.thickness))
+            / 2
+            + 2
+        )
+        middle = line.middle.real, line.middle.imag
+        return bool(
+            ((middle - reach > edges[:, :2]) & (middle + reach < edges[:, 2:])).all(1).any()
+        )
+
+    return list(filter(is_whole, lines))
 
 
-def _frame(core: Core, usual: float) -> Frame:
-    """Frame a core's whole line, at the page's `usual` angle unless it shows one of its own."""
-    middle, length, thickness, angle, _, curvature = core
-    if curvature:
-        width = min(length + 2 * REACH_ALONG * thickness, math.tau / abs(curvature))
-        return Frame.centered(middle, width, (1 + 2 * REACH_ACROSS) * thickness, angle, curvature)
-    if length < STUBBY * thickness and abs(angle - usual) > 45:
-        angle, length, thickness = usual, thickness, length
-    for plain in (round(angle / 90) * 90, usual):
+def _merged(lines: list[Centerline], coarse: list[Centerline]) -> list[Centerline]:
+    """Add the lines of a smaller copy. Where they meet earlier ones, the better account is kept."""
+    if not lines or not coarse:
+        return lines + coarse
+    middles, others = (np.array([line.middle for line in some]) for some in (lines, coarse))
+    meet = np.array([line.holds(middles) for line in coarse])
+    meet |= np.array([line.holds(others) for line in lines]).T
+    lengths, thicknesses = np.array([(line.length, line.thickness) for line in lines]).T
+    worths, kept, added = np.array(list(map(_worth, lines))), np.ones(len(lines), bool), []
+    for line, rivals in zip(coarse, meet, strict=True):
+        if _worth(line) > 1.04 * worths[rivals].sum():
+            added.append(line)
+            small_print = (3 * thicknesses < line.thickness) & (lengths > 2 * STUBBY * thicknesses)
+            kept &= ~rivals | small_print
+    return [line for line, keep in zip(lines, kept, strict=True) if keep] + added
+
+
+def _worth(line: Centerline) -> float:
+    """Rate a line by how much it accounts for. A piece of a large letter is short or thin."""
+    return float((line.length - line.thickness / 2) * line.thickness**0.25 * line.heat**2)
+
+
+def _frame(line: Centerline, usual: float) -> Frame:
+    """Frame a whole line, at the page's `usual` angle unless it shows one of its own."""
+    middle, length, thickness, angle, _, curvature = line
+    if length < STUBBY * thickness:
+        turn = math.radians(angle - usual)
+        length, thickness = (length, thickness)[
+            :: 1 if abs(math.cos(turn)) > abs(math.sin(turn)) else -1
+        ]
+        angle = usual
+    for plain in (round(angle / 90) * 90, usual) * (not curvature):
         if length * abs(math.sin(math.radians(angle - plain))) < LEVEL_ENOUGH * thickness:
             angle = plain
             break
-    reach = REACH_ALONG if length > ONE_LETTER * thickness else REACH_OF_A_LETTER
-    width, height = length + 2 * reach * thickness, (1 + 2 * REACH_ACROSS) * thickness
-    return Frame.centered(middle, width, height, angle)
+    ascent = thickness / (BAND[1] - BAND[0])
+    width = min(length + 2 * REACH * ascent, math.tau / abs(curvature or 1e-9))
+    return Frame.centered((middle.real, middle.imag), width, HEIGHT * ascent, angle, curvature)

@@ -29,8 +29,8 @@ class Chain(NamedTuple):
 
     numbers: list[int]
     """Their places in the caller's list."""
-    frame: Frame | None = None
-    """A tight frame around them, if there are several."""
+    frame: Frame
+    """A tight frame around them."""
 
 
 def chain_boxes(boxes: Sequence[Box | None]) -> list[Chain]:
@@ -51,8 +51,11 @@ def chain_boxes(boxes: Sequence[Box | None]) -> list[Chain]:
     if lone := {line[0] for line in lines if len(line) == 1 and _is_stubby(left_over[line[0]])}:
         lines = _level_lines(left_over, lone)
     for numbers in lines:
-        frame = _frame([left_over[number] for number in numbers]) if len(numbers) > 1 else None
-        chains.append(Chain(numbers, frame))
+        left, top, right, bottom = box = left_over[numbers[0]]
+        if len(numbers) == 1 and is_sideways(box):
+            chains.append(Chain(numbers, Frame(left, bottom, bottom - top, right - left, 90)))
+        else:
+            chains.append(Chain(numbers, _frame([left_over[number] for number in numbers])))
     return sorted(chains, key=lambda chain: min(chain.numbers))
 
 

@@ -1,152 +1,215 @@
-"""Gathering the runs of a page that are in one face, so that their evidence is pooled."""
+"""Gathering the words of a page that are in one face, so that their evidence is pooled."""
 
-from collections.abc import Sequence
-from statistics import median
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
+from deepfont.engine.catalog.blocks import mean_cosines
 from deepfont.engine.catalog.store import MAIN
-from deepfont.engine.matching.matcher import Matcher, Ranked, Ranking
-from deepfont.engine.reading.runs import Run
+from deepfont.engine.matching.calibration import LIKELY, softmax
+from deepfont.engine.matching.matcher import Matcher, Ranking
+from deepfont.engine.matching.splitting import faces_of_words
+from deepfont.engine.reading.evidence import Evidence
+from deepfont.engine.reading.segmentation import Numbers
+from deepfont.engine.reading.words import Words
+from deepfont.fonts.alphabets import KINDRED_SCRIPTS
 
-FEWEST_SHARED = 3  # Two runs are compared only if they have this many letters in common.
+FEWEST_SHARED = 3  # Two groups are compared only if they have this many letters in common.
 FAMILIAR_ODDS = 6.0  # The log odds for a face that is already on the page, against a new one.
 # A face of another family must also make up for its prior, less this much: the most common faces
 # then count in full, and a rare face that happens to fit a few letters does not.
 STRANGER_ODDS = 4.0
-FEWEST_LETTERS = 2.5  # Fewer, if they are like nothing else on the page, are marks or icons.
-DROP_CAP = 2  # An initial is at least this many times the usual size of its page.
-SHAPES = frozenset("OoQDIilnwm")  # Rings, bars and blots are read as these.
-FEWEST_CJK, SURELY_CJK = 1.5, 8  # Between these numbers of characters, a run must fit some face.
-MURKY = 0.45  # Letters that are read less surely than this, on average, are a texture.
-MURKY_ALONE = 0.25  # A picture's only run gets more of a chance: it may be an ornate face.
-SHORTEST_FOREIGN = 1.7  # In heights of the line. Even two CJK characters are longer than this.
+FEWEST_LETTERS = 4  # Fewer in a line, if they are like no face, are marks or icons.
+SHAPES = frozenset("Oo0QDIil.,-")  # Rings and bars are read as these.
+FAMILIAR_SHARE = 0.4  # This share of a page's further fonts is in a family that it already has.
+SURELY_KNOWN = 0.3  # Groups that are less likely to be in the catalog may only resemble one face.
+PLENTY = 20  # A font with this many letters speaks half as loudly as one with any number.
 
 
-class Group(NamedTuple):
-    """Runs in one face, in the order of reading, and the ranking by all their letters."""
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Words in one face, and the ranking by their letters."""
 
-    runs: list[Run]
+    words: Numbers
+    script: str
     ranking: Ranking
-
-
-class _Pool:
-    """A group as it grows."""
-
-    def __init__(self, first: Ranked, matcher: Matcher) -> None:
-        self.runs, self.evidence, self.script = [first.run], first.run.evidence, first.run.script
-        self.longest = self.evidence.letters
-        """The number of letters in its longest run."""
-        self.limits = matcher.thresholds(self.evidence.alphabet.script)
-        self._matcher, self._ranking = matcher, first.ranking
-
-    def take(self, other: "_Pool") -> None:
-        self.runs += other.runs
-        self.evidence += other.evidence
-        self.longest = max(self.longest, other.longest)
-
-    def ranking(self) -> Ranking:
-        """Rank the faces again only if the letters have doubled."""
-        if self.evidence.letters > 2 * self._ranking.evidence.letters:
-            self._ranking = self._matcher.rank(self.evidence)
-        return self._ranking
-
-    def final_ranking(self) -> Ranking:
-        """Rank every face by all the letters."""
-        done = self._ranking.is_whole and self._ranking.evidence is self.evidence
-        return self._ranking if done else self._matcher.rank(self.evidence)
+    slanted: bool = False
+    """Whether the face is upright, and was made to lean."""
 
     @property
-    def face(self) -> int:
-        return self.ranking().face
+    def can_be_named(self) -> bool:
+        """Whether it is in a script whose letters the catalog describes."""
+        return self.script == self.ranking.evidence.alphabet.script
 
-    @property
-    def kin(self) -> list[int]:
-        """Its face, and the bold and italic ones that go with that."""
-        return [self.face, *self._matcher.emphases(self.face)]
-
-    def closeness(self, face: int | None = None) -> float:
-        return float(self.ranking().scores.similarity[self.face if face is None else face])
+    def with_words(self, words: Numbers) -> Self:
+        """Return the group with more words, which do not change its ranking."""
+        return replace(self, words=np.union1d(self.words, words))
 
 
-def group_runs(matcher: Matcher, runs: Sequence[Ranked]) -> list[Group]:
-    """Let each run, the longest first, join the group that it fits best or start its own.
+def split_words(matcher: Matcher, words: Words) -> list[Group]:
+    """Part a page's words by the face that each fits best. One font may still be several groups."""
 
-    Runs that prove not to be text are left out.
+    @lru_cache(32)
+    def ranked(members: bytes) -> Ranking:
+        return matcher.rank(words.evidence(np.frombuffer(members, np.intp)))
+
+    def rank(members: Numbers) -> Ranking:
+        return ranked(members.tobytes())
+
+    scripts, groups = words.of_lines("script"), []
+    for script in dict.fromkeys(line.script for line in words.lines):
+        parts = [members := np.flatnonzero(scripts == script)]
+        if words.lines[words.line[members[0]]].can_be_named:
+            faces = faces_of_words(matcher, rank, words, members)
+            parts = [members[faces == face] for face in np.unique(faces)]
+        groups += [Group(part, script, rank(part)) for part in parts]
+    return groups
+
+
+def join_groups(matcher: Matcher, words: Words, groups: list[Group]) -> list[Group]:
+    """Join the groups that are one font, and leave out those that prove not to be text."""
+    groups = _without_strays(matcher, words, _merged(matcher, words, groups))
+    return _with_page_priors(matcher, words, groups)
+
+
+def _with_page_priors(matcher: Matcher, words: Words, groups: list[Group]) -> list[Group]:
+    """Let larger groups speak for smaller ones: a bold word is usually in its text's family.
+
+    Groups that then prove to be in one face are joined.
     """
-    pools = [_Pool(run, matcher) for run in runs]
+    if len(groups) < 2:
+        return groups
+    family_of, seen, joined = (
+        matcher.family_numbers,
+        np.zeros(len(matcher.families)),
+        dict[object, Group](),
+    )
+    for number, group in enumerate(sorted(groups, key=lambda g: -words.letters[g.words].sum())):
+        key: object = number
+        if group.can_be_named:
+            familiar = (
+                FAMILIAR_SHARE * seen / max(seen.sum(), 1) / matcher.family_priors(group.script)
+            )
+            log_odds = group.ranking.log_odds + np.log1p(familiar).astype(np.float32)[family_of]
+            ranking = group.ranking._replace(log_odds=log_odds, face=int(log_odds.argmax()))
+            group, known, letters = (
+                replace(group, ranking=ranking),
+                matcher.known(ranking),
+                ranking.evidence.letters,
+            )
+            seen += (
+                known
+                * letters
+                / (letters + PLENTY)
+                * np.bincount(family_of, softmax(log_odds), len(seen))
+            )
+            if known > SURELY_KNOWN:
+                key = matcher.faces[ranking.face], group.script in KINDRED_SCRIPTS, group.slanted
+        joined[key] = joined[key].with_words(group.words) if key in joined else group
+    return list(joined.values())
+
+
+def _merged(matcher: Matcher, words: Words, groups: list[Group]) -> list[Group]:
+    """Let each group, largest first, join the one that explains it nearly as well as any face."""
     for _ in range(2):  # Groups that began with different letters meet in the second round.
-        waiting, pools = sorted(pools, key=lambda pool: -pool.evidence.letters), []
-        for pool in waiting:
-            if home := _home(pool, [p for p in pools if p.script == pool.script]):
-                home.take(pool)
+        homes, pooled = list[Group](), dict[int, Evidence]()
+        for group in sorted(groups, key=lambda group: -words.letters[group.words].sum()):
+            if (home := _home(matcher, group, _longest(words, group), homes)) is None:
+                homes.append(group)
             else:
-                pools.append(pool)
-    usual_em = median(run.em for run, _ in runs) if runs else 0
-    alone = len(runs) == 1 and not _is_murky(pools[0], MURKY_ALONE)
-    kept = [pool for pool in pools if alone or not _is_stray(pool, usual_em)]
-    # A few odd letters within a line, such as figures in another style, stay with their line. A
-    # number on its own, such as the page's, goes to the font that it is most like.
-    lines = {run.line: pool for pool in kept[::-1] for run in pool.runs}
-    for pool in (pool for pool in pools if pool not in kept):
-        alike = [other for other in kept if other.script == pool.script == MAIN]
-        nearest = max(alike, key=lambda other: pool.closeness(other.face), default=None)
-        for run in pool.runs:
-            is_number = all(word.text.strip(".,%").isdigit() for word in run.words)
-            if home := lines.get(run.line, nearest if is_number else None):
-                home.runs.append(run)
-    return [
-        Group(sorted(pool.runs, key=lambda run: run.position), pool.final_ranking())
-        for pool in kept
+                homes[home] = homes[home].with_words(group.words)
+                pooled[home] = (
+                    pooled.get(home, homes[home].ranking.evidence) + group.ranking.evidence
+                )
+        for home, evidence in pooled.items():
+            homes[home] = replace(homes[home], ranking=matcher.rank(evidence))
+        groups = homes
+        if not pooled:
+            break
+    return groups
+
+
+def _home(matcher: Matcher, group: Group, longest: float, homes: list[Group]) -> int | None:
+    kindred = [
+        n for n, h in enumerate(homes) if (h.script, h.slanted) == (group.script, group.slanted)
     ]
-
-
-def _home(run: _Pool, pools: list[_Pool]) -> _Pool | None:
-    if not pools or not run.runs[0].can_be_named:  # Such faces cannot be told apart.
-        return pools[0] if pools else None
-    cosines, shared = run.evidence.likeness([pool.evidence for pool in pools])
+    if not kindred:
+        return None
+    homes = [homes[number] for number in kindred]
+    ranking, limits = group.ranking, matcher.thresholds(group.script)
+    theirs = np.stack([home.ranking.evidence.alphabet_seen for home in homes])
+    (cosines,), (shared,) = mean_cosines(ranking.evidence.alphabet_seen[None], theirs)
     compared = shared >= FEWEST_SHARED
-    nearest = int(np.where(compared, cosines, 0).argmax())
-    likeness = cosines[nearest] * compared[nearest]
-
-    ranking, limits, fits = run.ranking(), run.limits, []
     odds, stranger = ranking.likelihood, float(ranking.log_odds.max()) + STRANGER_ODDS
-    short = run.longest < 2 * FEWEST_LETTERS
-    allowed = FAMILIAR_ODDS * (1.5 if run.longest < FEWEST_LETTERS else 1)
-    for pool, unlike in zip(pools, compared & (cosines < limits.unlike_letters), strict=True):
-        if unlike or (regret := stranger - float(odds[pool.face])) >= allowed:
-            continue
-        regret = max(regret, float(odds[pool.kin].max() - odds[pool.face]))
-        explained = short or run.closeness(pool.face) > limits.close_enough
-        if explained and regret < allowed:
-            fits.append((regret - np.log(pool.evidence.letters) / 2, pool))
+    fits = {}
+    for number in np.flatnonzero(~compared | (cosines >= limits.unlike_letters)).tolist():
+        home = homes[number].ranking
+        regret = (
+            max(stranger, odds[matcher.emphases(home.face)].max(initial=-np.inf)) - odds[home.face]
+        )
+        explained = (
+            longest <= FEWEST_LETTERS or ranking.scores.similarity[home.face] > limits.close_enough
+        )
+        if explained and regret < FAMILIAR_ODDS:
+            fits[number] = regret - np.log(home.evidence.letters + 1) / 2
     if fits:
-        return min(fits, key=lambda fit: fit[0])[1]
-    unknown = min(run.closeness(), pools[nearest].closeness()) < limits.in_catalog
-    return pools[nearest] if unknown and likeness >= limits.like_letters else None
+        return kindred[min(fits, key=fits.__getitem__)]
+    nearest = int((cosines * compared).argmax())
+    unknown = min(ranking.closeness, homes[nearest].ranking.closeness) < limits.in_catalog
+    return (
+        kindred[nearest]
+        if unknown and compared[nearest] and cosines[nearest] >= limits.like_letters
+        else None
+    )
 
 
-def _is_stray(pool: _Pool, usual_em: float) -> bool:
-    """Tell whether a group is too little to be a font: a few icons, marks or parts of a picture."""
-    limits = pool.limits
-    if not pool.runs[0].can_be_named:
-        return all(run.length < SHORTEST_FOREIGN * run.line.frame.height for run in pool.runs)
-    if not pool.evidence.alphabet.spells:
-        least = limits.lone_letter if pool.evidence.letters < FEWEST_CJK else limits.ill_fitted
-        return pool.longest < SURELY_CJK and pool.closeness() < least
-    if _is_murky(pool, MURKY):
+def _without_strays(matcher: Matcher, words: Words, groups: list[Group]) -> list[Group]:
+    """Drop the groups that are too little to be a font.
+
+    A few odd letters within a line, such as figures in another style, stay with their line. A
+    number on its own, such as the page's, goes to the font that it is most like.
+    """
+    strays = [_is_stray(matcher, words, group, alone=len(groups) == 1) for group in groups]
+    kept = [group for group, stray in zip(groups, strays, strict=True) if not stray]
+    sources = words.of_lines("source")
+    homes = np.full(sources.max() + 1, -1)
+    for number, group in reversed([*enumerate(kept)]):
+        homes[sources[group.words]] = number
+    for group in (group for group, stray in zip(groups, strays, strict=True) if stray):
+        alike = [n for n, other in enumerate(kept) if other.script == group.script == MAIN]
+        similarity = group.ranking.scores.similarity
+        nearest = max(alike, key=lambda n: similarity[kept[n].ranking.face], default=-1)
+        is_number = [text.strip(".,%").isdigit() for text in words.text[group.words]]
+        own = homes[sources[group.words]]
+        own = np.where((own < 0) & is_number, nearest, own)
+        for number in np.unique(own[own >= 0]).tolist():
+            kept[number] = kept[number].with_words(group.words[own == number])
+    return kept
+
+
+def _is_stray(matcher: Matcher, words: Words, group: Group, *, alone: bool) -> bool:
+    """Tell whether a group is only a few icons, marks or parts of a picture."""
+    evidence, closeness = group.ranking.evidence, group.ranking.closeness
+    if not group.can_be_named:
+        lengths = np.diff(words.extent[group.words])[:, 0] / words.em[group.words]
+        return bool(np.bincount(words.line[group.words], lengths).max() < FEWEST_LETTERS / 2)
+    limits, different = matcher.thresholds(group.script), np.count_nonzero(evidence.counts > 0.5)
+    letters = words.letters[group.words].sum()
+    fits = closeness > limits.in_catalog and different > 2 * FEWEST_SHARED  # It may be ornate.
+    if not fits and words.sure[group.words].sum() < limits.legible / (1 + alone) * letters:
         return True
-    letters = {c for run in pool.runs for word in run.words for c in word.text if c.isalnum()}
-    if len(letters) > 1:
-        enough = pool.longest >= 1.5 * FEWEST_LETTERS or len(letters) > 2 * FEWEST_SHARED
-        return not enough and pool.closeness() < limits.in_catalog
-    is_initial = pool.runs[0].em > DROP_CAP * usual_em
-    least = limits.in_catalog if is_initial else limits.lone_letter
-    return letters <= SHAPES or pool.closeness() < least
+    if _longest(words, group) >= FEWEST_LETTERS or different > (1 if alone else 2) * FEWEST_SHARED:
+        return False
+    if {*"".join(words.text[group.words])} <= SHAPES and not alone:
+        return True
+    single = different < 2 if evidence.alphabet.spells else letters < 1.5
+    if not single and matcher.known(group.ranking) > LIKELY:
+        return False
+    return closeness < (limits.lone_letter if single and not alone else limits.in_catalog)
 
 
-def _is_murky(pool: _Pool, least: float) -> bool:
-    # Clarity counts one letter more than there are, which we take back.
-    sure = sum(run.columns.clarity * (run.evidence.letters + 1) for run in pool.runs)
-    return pool.runs[0].can_be_named and sure < least * pool.evidence.letters
+def _longest(words: Words, group: Group) -> float:
+    """Return the most letters that a group has in one line."""
+    return float(np.bincount(words.line[group.words], words.letters[group.words]).max())

@@ -18,8 +18,6 @@ from deepfont.engine.matching.search import Scores, Search
 from deepfont.engine.model.folder import CATALOG_FILE, Model
 from deepfont.engine.model.manifest import Thresholds
 from deepfont.engine.reading.evidence import Evidence
-from deepfont.engine.reading.runs import Run
-from deepfont.engine.reading.views import VIEWS
 from deepfont.io.pixels import Floats
 
 BOLDER = 200  # Faces that differ by less in weight are not used to set words apart.
@@ -37,20 +35,11 @@ class Ranking(NamedTuple):
     """(faces,) the same with each face's prior."""
     face: int
     """The number of the likeliest face."""
-    is_whole: bool = True
-    """Whether every face was tried."""
 
     @property
     def closeness(self) -> float:
         """The similarity of the nearest face."""
         return float(self.scores.similarity.max())
-
-
-class Ranked(NamedTuple):
-    """A run, and the ranking by its own letters."""
-
-    run: Run
-    ranking: Ranking
 
 
 class Matcher:
@@ -68,6 +57,8 @@ class Matcher:
         self._favored: NDArray[np.intp] | None = None
         self._searches: dict[str, Search] = {}
         self._priors: dict[str, Floats] = {}
+        self._family_priors: dict[str, Floats] = {}
+        self._emphases: dict[int, list[int]] = {}
 
     @classmethod
     def open(cls, model: Model, own: Path | Catalog | None = None) -> Self:
@@ -77,7 +68,7 @@ class Matcher:
 
     def favor(self, faces: Sequence[int]) -> None:
         """Expect these faces, which a user chose, as often as all the others together."""
-        self._favored, self._priors = np.array(faces), {}
+        self._favored, self._priors, self._family_priors = np.array(faces), {}, {}
 
     def thresholds(self, script: str = MAIN) -> Thresholds:
         """Return the limits on similarity in a script."""
@@ -103,10 +94,17 @@ class Matcher:
 
     def emphases(self, face: int) -> list[int]:
         """Return the faces of its family that text in a face would turn to for bold or italic."""
-        family, _, weight, italic = self.faces[face]
+        if face not in self._emphases:
+            self._emphases[face] = self._find_emphases(face)
+        return self._emphases[face]
+
+    def _find_emphases(self, face: int) -> list[int]:
+        _, _, weight, italic = self.faces[face]
+        family = np.flatnonzero(self.family_numbers == self.family_numbers[face]).tolist()
+        styles = {self.faces[number][2:]: number for number in reversed(family)}
         return [
             number
-            for (other_weight, other_italic), number in self._styles[family].items()
+            for (other_weight, other_italic), number in styles.items()
             if other_italic != italic or abs((other_weight or 0) - (weight or 0)) >= BOLDER
         ]
 
@@ -116,28 +114,23 @@ class Matcher:
         numbers = {name: number for number, name in enumerate(self.families)}
         return np.array([numbers[face.family] for face in self.faces])
 
-    @cached_property
-    def _styles(self) -> dict[str, dict[tuple[int | None, bool | None], int]]:
-        styles: dict[str, dict[tuple[int | None, bool | None], int]] = {}
-        for number, face in enumerate(self.faces):
-            styles.setdefault(face.family, {}).setdefault(face[2:], number)
-        return styles
+    def family_priors(self, script: str) -> Floats:
+        """Return (families,) probabilities of meeting each family in a script."""
+        if script not in self._family_priors:
+            sums = np.bincount(self.family_numbers, np.exp(self.priors(script)), len(self.families))
+            self._family_priors[script] = np.maximum(sums, 1e-6)
+        return self._family_priors[script]
 
-    def rank(self, evidence: Evidence, among: NDArray[np.intp] | None = None) -> Ranking:
-        """Rank every face, or only `among` some, by its similarity and by how common it is."""
-        script, scores = evidence.alphabet.script, self._compare(evidence, among)
+    def rank(self, evidence: Evidence) -> Ranking:
+        """Rank every face by its similarity and by how common it is."""
+        script = evidence.alphabet.script
+        scores = self.search(script).compare(evidence, self._favored)
         likelihood = log_likelihood(scores, self.model.tunings[script].calibration)
         log_odds = likelihood + self.priors(script)
         if not evidence.alphabet.spells:
             faces, odds = self.catalog.blocks[script].faces, language_odds(evidence.counts)
             log_odds[faces] += [odds[self.families[self.faces[n].family].language] for n in faces]
-        return Ranking(
-            evidence, scores, likelihood, log_odds, int(log_odds.argmax()), among is None
-        )
-
-    def ranked(self, run: Run) -> Ranked:
-        """Rank every face by one run's letters."""
-        return Ranked(run, self.rank(run.evidence))
+        return Ranking(evidence, scores, likelihood, log_odds, int(log_odds.argmax()))
 
     def known(self, ranking: Ranking) -> float:
         """Return the probability that the text's family is in the catalog at all."""
@@ -145,13 +138,3 @@ class Matcher:
         unseen = self.search(script).unseen_share(evidence, face)
         features = known_features(ranking.scores, evidence, self.priors(script)[face], unseen)
         return known_probability(features, self.model.tunings[script].calibration)
-
-    def _compare(self, evidence: Evidence, among: NDArray[np.intp] | None = None) -> Scores:
-        """Compare evidence with every face, each in the view of the text that suits it best."""
-        search = self.search(evidence.alphabet.script)
-        similarity, strength = search.compare(evidence, self._favored, among)
-        perfect = 1 + self.model.tunings[evidence.alphabet.script].calibration.noise
-        for view, other in zip(VIEWS, evidence.views, strict=False):
-            distance = perfect - search.compare(other, self._favored, among).similarity
-            similarity = np.maximum(similarity, perfect - view.handicap * distance)
-        return Scores(similarity, strength)

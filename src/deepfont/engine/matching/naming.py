@@ -1,5 +1,7 @@
 """Naming a font: its verdict, its matches and its open alternatives."""
 
+import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,8 @@ from deepfont.engine.matching.designs import CANDIDATE, Designs
 from deepfont.engine.matching.lookalikes import Lookalikes, Sample
 from deepfont.engine.reading.evidence import Evidence
 from deepfont.fonts.alphabets import Alphabet
+from deepfont.fonts.pdf_names import STYLE_WORD
+from deepfont.fonts.styles import style_name
 from deepfont.io.pixels import Floats
 from deepfont.results import Alternative, Match, Verdict
 
@@ -104,3 +108,17 @@ class Namer:
                 probability = float(totals[designs.family_of[number]])
                 kept.append((designs.match(number, probability, capitals=capitals), number))
         return kept[:top] or ranked
+
+
+def restyled(match: Match, weight: int | None, italic: bool) -> Match:
+    """Give a match the weight and the slope that were asked for, or faked, apart from its face."""
+    if match.style is None or match.weight is None:
+        return match
+    if not weight or 400 <= weight < match.weight:  # A heavier face stays as it is.
+        weight = match.weight
+    italic = italic or bool(match.italic)
+    if (weight, italic) == (match.weight, match.italic):
+        return match
+    width = [word for word in match.style.split() if not re.fullmatch(STYLE_WORD, word.lower())]
+    style = " ".join([*width, style_name(weight, italic)])
+    return replace(match, style=style, weight=weight, italic=italic)

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from deepfont.engine.catalog.blocks import best_places
 from deepfont.engine.catalog.packing import STEPS, Columns
-from deepfont.engine.catalog.specimens import unit
 from deepfont.engine.catalog.store import Catalog
 from deepfont.engine.reading.evidence import Evidence
 from deepfont.fonts.alphabets import Alphabet
-from deepfont.io.pixels import Floats
+from deepfont.io.pixels import Floats, unit
 
 STYLE_WEIGHT = 0.03  # The style descriptor's weight, beside 1 for the glyphs. More is worse.
 FAINTEST_LETTER = 0.15  # A smaller count is only the network's doubt about some other letter.
@@ -114,20 +113,11 @@ class Search:
         guessed = self.block.guessed[:, self.block.column(face) or 0]
         return float(lengths @ guessed / (lengths.sum() + 1e-6))
 
-    def fits(self, sums: Floats, faces: Sequence[int]) -> Floats:
-        """Return (texts, faces) dot products with (texts, letters, dims) summed descriptors.
-
-        A face that does not have the script gets zero.
-        """
+    def glyphs(self, faces: Sequence[int]) -> Floats:
+        """Return (letters, faces, dims) descriptors; zeros for a face that lacks the script."""
         columns = self.block.faces.searchsorted(faces).clip(max=len(self.block.faces) - 1)
-        theirs = self.block.letters(columns).transpose(1, 0, 2).reshape(len(columns), -1)
         scales = (self.block.faces[columns] == faces) / np.float32(STEPS)
-        return np.asarray(sums.reshape(len(sums), -1) @ theirs.astype(np.float32).T * scales)
-
-    def glyphs(self, face: int) -> Floats:
-        """Return a face's (letters, dims) descriptors; zeros if it does not have the script."""
-        column = self.block.column(face)
-        return self.block.description(column or 0).glyphs * (column is not None)
+        return np.asarray(self.block.letters(columns) * scales[:, None])
 
     def em_scale(self, face: int) -> float:
         """Return a face's true em over the encoder's estimate."""

@@ -1,76 +1,94 @@
 """Running an exported encoder with ONNX Runtime."""
 
 import zlib
-from collections.abc import Sequence
+from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-import cv2
-
-from deepfont.engine.model.sessions import open_session
+from deepfont.engine.model.strips import COLUMN_WIDTH
 from deepfont.errors import ModelError, check_format
-from deepfont.io.pixels import Floats, Gray, quantiles, resize
+from deepfont.io.pixels import Floats, Pixels
 
 FORMAT_KEY = "deepfont_encoder_format"
 FORMAT_VERSION = 1
 OUTPUTS = ["characters", "glyphs", "style", "geometry", "scripts", "flips"]
-COLUMN_WIDTH = 4  # pixels of the strip for each column of the network's output
-GROUND_SHARE = 0.1  # even the blackest face leaves this much of its crop bare
-INK_SHARE = 0.997  # even the thinnest covers more than the rest
+COLOR_OUTPUTS = [*OUTPUTS[:-1], "marks", "fill"]
 
 
-def to_strip(crop: Gray, height: int, width: int | None = None) -> Gray:
-    """Scale a crop with bright ink to (height, width), and stretch its contrast.
+class Mark(IntEnum):
+    """The places in a color encoder's `marks` output, each of which is a logit."""
 
-    Levels are measured before the last halving, which would dim hairlines: stretched after it,
-    a thin face would pass for a heavier one.
-    """
-    if len(crop) > 2 * height:
-        crop = resize(crop, 2 * height)
-    ground, ink = quantiles(crop, GROUND_SHARE, INK_SHARE)
-    gain = 255 / max(ink - ground, 8)
-    strip = resize(crop, height, width)
-    return cv2.addWeighted(strip, gain, strip, 0, -ground * gain)
-
-
-def read_network(path: Path) -> bytes:
-    """Return the bytes of a model's file."""
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise ModelError(f"{path}: {str(error.strerror).lower()}") from error
+    UPSIDE_DOWN = 0
+    MIRRORED = 1
+    SIDEWAYS = 2
+    """The characters lie on their sides, as they do when a column of them is read as a line."""
+    UNDERLINE = 3
+    STRIKETHROUGH = 4
+    EMBOLDENED = 5
+    SMALL_CAPS = 6
 
 
-def fingerprint(network: bytes) -> str:
-    """Return the short name by which a catalog knows the encoder that made it."""
-    return f"{zlib.crc32(network):08x}"
+def open_session(model: bytes | Path) -> Any:
+    """Start a network on one thread, since cores share out images and not the parts of one."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # It would keep a plan for every size of input.
+    options.enable_cpu_mem_arena = False  # It would keep the memory of the largest input.
+    options.log_severity_level = 4  # Failures are raised.
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
 class Encoder:
-    """Describes the columns of line crops. It is safe to share between threads."""
+    """Describes the columns of strips. It starts when it is first used, and threads can share it.
+
+    A gray encoder takes (height, width) strips, and a color encoder (height, width, 4) ones.
+    """
 
     def __init__(self, path: Path) -> None:
-        model = read_network(path)
-        try:
-            self._session = open_session(model)
-            version = int(self._session.get_modelmeta().custom_metadata_map[FORMAT_KEY])
-        except Exception as error:  # ONNX Runtime's errors share no base class
-            raise ModelError(f"{path}: not a deepfont encoder, or damaged") from error
-        check_format(path, version, FORMAT_VERSION)
-        self.height: int = self._session.get_inputs()[0].shape[2]
-        self.dimensions: list[int] = [port.shape[2] for port in self._session.get_outputs()[1:3]]
+        self._path = path
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The short name by which a catalog knows the encoder that made it."""
+        return f"{zlib.crc32(self._bytes()):08x}"
+
+    @cached_property
+    def height(self) -> int:
+        """The height of its strips."""
+        shape = self.session.get_inputs()[0].shape
+        return int(shape[2] if shape[1] == 1 else shape[1])
+
+    @cached_property
+    def dimensions(self) -> list[int]:
         """The lengths of a glyph descriptor and of a style descriptor."""
-        self.fingerprint = fingerprint(model)
-        """Descriptors can be compared only if encoders with the same fingerprint made them."""
+        return [port.shape[2] for port in self.session.get_outputs()[1:3]]
 
-    def __call__(self, crops: Sequence[Gray]) -> list[tuple[Gray, list[Floats]]]:
-        """Describe (height, width) crops with bright ink. The columns span each width evenly.
+    @cached_property
+    def session(self) -> Any:
+        """The running network. Raises ModelError if the file is not an encoder."""
+        model = self._bytes()
+        try:
+            session = open_session(model)
+            version = int(session.get_modelmeta().custom_metadata_map[FORMAT_KEY])
+        except Exception as error:  # ONNX Runtime's errors share no base class.
+            raise ModelError(f"{self._path}: not a deepfont encoder, or damaged") from error
+        check_format(self._path, version, FORMAT_VERSION)
+        return session
 
-        Each crop gives the strip that the network saw, and the (columns, channels) OUTPUTS.
-        """
-        described = []
-        for crop in crops:
-            count = max(2, round(crop.shape[1] * self.height / len(crop) / COLUMN_WIDTH))
-            strip = to_strip(crop, self.height, count * COLUMN_WIDTH)
-            outputs = self._session.run(OUTPUTS, {"strips": strip[None, None]})
-            described.append((strip, [output[0] for output in outputs]))
-        return described
+    def width_for(self, crop: Pixels) -> int:
+        """Return the width of a crop's strip, which is a whole number of columns."""
+        return COLUMN_WIDTH * max(2, round(crop.shape[1] * self.height / len(crop) / COLUMN_WIDTH))
+
+    def run(self, strip: Pixels) -> list[Floats]:
+        """Return a strip's OUTPUTS or COLOR_OUTPUTS, each (columns, channels) but for the fill."""
+        feed = {"strips": strip[None, None] if strip.ndim == 2 else strip[None]}
+        return [output[0] for output in self.session.run(None, feed)]
+
+    def _bytes(self) -> bytes:
+        try:
+            return self._path.read_bytes()
+        except OSError as error:
+            raise ModelError(f"{self._path}: {str(error.strerror).lower()}") from error

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from deepfont.engine.model.encoder import Encoder, fingerprint, read_network
+from deepfont.engine.model.encoder import Encoder
 from deepfont.engine.model.manifest import MANIFEST_FILE, Manifest, Tuning
 from deepfont.engine.model.manifest_defaults import DEFAULT_MANIFEST
 from deepfont.errors import ModelError
@@ -15,12 +15,13 @@ from deepfont.io.files import DATA
 
 ENCODER_FILE = "encoder.onnx"
 SCRIPTS_FILE = "scripts.onnx"
+QUICK_FILE, FULL_FILE = "quick.onnx", "full.onnx"
 CATALOG_FILE = "catalog.npz"
 
 
 @dataclass(frozen=True)
 class Model:
-    """Encoders with their manifest. The second encoder and the catalog open when needed."""
+    """Encoders with their manifest. Each of them starts when it is first needed."""
 
     folder: Path
     manifest: Manifest
@@ -33,6 +34,8 @@ class Model:
         Unless `check` is false, its files must be the ones that its manifest was fitted with.
         """
         encoder = Encoder(folder / ENCODER_FILE)
+        if folder != DATA:
+            _ = encoder.session  # A file that is no encoder is refused at once.
         manifest = Manifest.load(folder) if (folder / MANIFEST_FILE).exists() else DEFAULT_MANIFEST
         if check and folder != DATA and manifest.files:  # Installers check the package's files.
             for name, found in file_hashes(folder).items():
@@ -63,10 +66,28 @@ class Model:
         """The encoder for the other alphabets."""
         return Encoder(self.folder / SCRIPTS_FILE)
 
-    @cached_property
+    @property
     def second_fingerprint(self) -> str:
-        """The second encoder's fingerprint, which is had without starting it."""
-        return fingerprint(read_network(self.folder / SCRIPTS_FILE))
+        """The second encoder's fingerprint."""
+        return self.second_encoder.fingerprint
+
+    @cached_property
+    def has_readers(self) -> bool:
+        """Whether the color encoders give this model's descriptors.
+
+        Otherwise they only find the letters' fill, which the model's gray encoder then describes.
+        """
+        own = (self.folder / FULL_FILE).exists()
+        return own or self.encoder.fingerprint == Encoder(DATA / ENCODER_FILE).fingerprint
+
+    def reader(self, closely: bool) -> Encoder:
+        """Return the full color encoder or the quick one: the folder's, or else the built-in."""
+        return self._readers[closely]
+
+    @cached_property
+    def _readers(self) -> tuple[Encoder, Encoder]:
+        folder = self.folder if (self.folder / FULL_FILE).exists() else DATA
+        return Encoder(folder / QUICK_FILE), Encoder(folder / FULL_FILE)
 
     @cached_property
     def other_classes(self) -> dict[str, list[int]]:
@@ -80,5 +101,7 @@ class Model:
 
 def file_hashes(folder: Path) -> dict[str, str]:
     """Return the SHA-256 of a model's encoders and of its catalog."""
-    paths = [folder / name for name in (ENCODER_FILE, SCRIPTS_FILE, CATALOG_FILE)]
+    paths = [
+        folder / name for name in (ENCODER_FILE, SCRIPTS_FILE, QUICK_FILE, FULL_FILE, CATALOG_FILE)
+    ]
     return {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in paths if p.is_file()}

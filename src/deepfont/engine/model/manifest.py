@@ -23,10 +23,6 @@ class Thresholds:
 
     The other values are in proportion to it.
     """
-    well_fitted: float
-    """A line with no face this similar is read again, leaning and stretched."""
-    ill_fitted: float
-    """A line with no face this similar may have the wrong ink, and is read with others."""
     well_explained: float
     """For a word that is this similar to its line's face, no other face is sought."""
     letter_cost: float
@@ -45,6 +41,14 @@ class Thresholds:
     """In an explanation, a letter that is less similar than this differs from a face's."""
     letter_behind: float
     """So does a letter that is nearer to another of the faces by more than this."""
+    legible: float = 0.45
+    """Letters that are read less surely than this, on average, are a texture."""
+    faked_bold: float = -2.8
+    """A word with these log odds of having been emboldened is bold, if its font's other
+    words have as much less again.
+    """
+    faked_lean: float = 0.13
+    """A word in an upright face that leans by this much is italic."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +112,12 @@ def _tuning(record: dict[str, Any]) -> Tuning:
     weights = tuple(map(_number, calibration.pop("known_weights")))
     if (alphabet := Alphabet(**record["alphabet"])).script not in SCRIPTS:
         raise ValueError(f"{alphabet.script!r} is not a script")
+    limits = _numbers(record["thresholds"])  # Earlier manifests have some that are not needed.
     return Tuning(
         alphabet,
-        Thresholds(**_numbers(record["thresholds"])),
+        Thresholds(
+            **{name: limit for name, limit in limits.items() if name in Thresholds.__slots__}
+        ),
         Calibration(**_numbers(calibration), known_weights=weights),
     )
 

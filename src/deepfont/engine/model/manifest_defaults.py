@@ -1,6 +1,6 @@
 """The manifest of a folder that has none, and the starting point for fitting a new one.
 
-Releases up to 0.2 wrote no manifest, and used these values for every encoder.
+Releases up to 0.2 wrote no manifest, and used these limits for every encoder.
 """
 
 from deepfont.engine.model.manifest import Calibration, Manifest, Thresholds, Tuning
@@ -9,9 +9,7 @@ from deepfont.fonts.alphabets import LATIN
 DEFAULT_TUNING = Tuning(
     LATIN,
     Thresholds(
-        spread=0.074,
-        well_fitted=0.88,
-        ill_fitted=0.82,
+        spread=0.064,
         well_explained=0.86,
         letter_cost=1.5,
         in_catalog=0.87,

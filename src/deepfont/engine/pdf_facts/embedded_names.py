@@ -1,18 +1,18 @@
 """Naming and styling each font as the PDF does, by the characters that lie under its runs."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deepfont.engine.pdf_facts.missing_fonts import restyled
+from deepfont.engine.matching.naming import restyled
 from deepfont.fonts.pdf_names import face_from_pdf_name
-from deepfont.io.frames import Box, Frame, bounds
+from deepfont.io.frames import Box
 from deepfont.io.pages import Page
-from deepfont.results import Font, Line, Word
+from deepfont.results import Font, Line
 
 # Characters that reach across less of a word than this are only printed over a picture of it.
 LEAST_REACH = 0.4
@@ -61,8 +61,8 @@ def with_embedded_names(fonts: list[Font], page: Page) -> list[Font]:
     for font in fonts:
         runs: dict[_Label, list[Line]] = defaultdict(list)
         for line in font.lines:
-            for label, part in _parted(line, characters, page):
-                runs[label].append(part)
+            labels = [characters.label_at(word.box) for word in line.words]
+            runs[max(labels, key=any) if labels else characters.label_at(line.box)].append(line)
         parts = ((label, replace(font, lines=tuple(runs[label]))) for label in runs)
         main, *others = sorted(parts, key=_letters, reverse=True)
         mains.append(main)
@@ -94,39 +94,13 @@ def _letters(labelled: tuple[_Label, Font]) -> int:
     return sum(len(line.text) for line in labelled[1].lines)
 
 
-def _parted(line: Line, characters: _Characters, page: Page) -> list[tuple[_Label, Line]]:
-    """Part a run between words where the PDF's font or style changes."""
-    if not line.words:
-        return [(characters.label_at(line.box), line)]
-    labels = [characters.label_at(word.box) for word in line.words]
-    [(usual, _)] = Counter(labels).most_common(1)
-    # A dash or a dot may be too small to be found, and then stays with its run.
-    labels = [
-        label if any(label) or any(map(str.isalnum, word.text)) else usual
-        for label, word in zip(labels, line.words, strict=True)
-    ]
-    if len(set(labels)) == 1:
-        return [(labels[0], line)]
-    pairs = groupby(zip(labels, line.words, strict=True), key=lambda pair: pair[0])
-    return [(label, _part(line, tuple(word for _, word in part), page)) for label, part in pairs]
-
-
-def _part(line: Line, words: tuple[Word, ...], page: Page) -> Line:
-    """Return the run of some of a run's words, with an outline of its own."""
-    height = math.dist(line.polygon[0], line.polygon[-1])
-    first, last = (_frame(word, height, line.angle).corners() for word in (words[0], words[-1]))
-    return replace(
-        line,
-        box=bounds([p for w in words for p in (w.box[:2], w.box[2:])], page.pixels.shape),
-        text=" ".join(word.text for word in words),
-        words=words,
-        polygon=tuple((round(x), round(y)) for x, y in (first[0], *last[1:3], first[3])),
-    )
-
-
-def _frame(word: Word, height: float, angle: float) -> Frame:
-    """Return the rectangle of a given height and angle that a word's upright box holds."""
-    left, top, right, bottom = word.box
-    spread = abs(math.cos(math.radians(angle))) + abs(math.sin(math.radians(angle)))
-    length = (right - left + bottom - top) / spread - height
-    return Frame.centered(((left + right) / 2, (top + bottom) / 2), length, height, angle)
+def label_numbers(page: Page, boxes: NDArray[np.int_], texts: list[str]) -> NDArray[np.int_]:
+    """Number some words, so that neighbors differ where the PDF's font or style changes."""
+    characters, numbers, last = _Characters(page), [], _Label()
+    for box, text in zip(boxes.tolist(), texts, strict=True):
+        label = characters.label_at(box)
+        # A dash or a dot may be too small to be found, and then stays with its run.
+        changed = label != last and (any(label) or any(map(str.isalnum, text)))
+        numbers.append(changed)
+        last = label if changed else last
+    return np.cumsum(numbers)

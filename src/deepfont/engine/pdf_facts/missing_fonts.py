@@ -8,14 +8,13 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
+from deepfont.engine.matching.naming import restyled
 from deepfont.fonts.alphabets import script_of
 from deepfont.fonts.faces import Face, Family
 from deepfont.fonts.families import known_families
-from deepfont.fonts.pdf_names import STYLE_WORD, face_from_pdf_name
-from deepfont.fonts.styles import style_name
+from deepfont.fonts.pdf_names import face_from_pdf_name
 from deepfont.io.frames import Box, Point, bounds
 from deepfont.io.pages import Character, Page, Setting
 from deepfont.results import Font, Line, Match, Word
@@ -39,20 +38,6 @@ def missing_fonts(page: Page, regions: Sequence[Box | None]) -> list[Font]:
         Font("closest", (restyled(_match(name), weight, italic),), tuple(lines), missing_name=name)
         for (name, weight, italic), lines in runs.items()
     ]
-
-
-def restyled(match: Match, weight: int | None, italic: bool) -> Match:
-    """Give a match the weight and the slope that a file asks for, apart from the font's name."""
-    if match.style is None or match.weight is None:
-        return match
-    if not weight or 400 <= weight < match.weight:  # A heavier face stays as it is.
-        weight = match.weight
-    italic = italic or bool(match.italic)
-    if (weight, italic) == (match.weight, match.italic):
-        return match
-    width = [word for word in match.style.split() if not re.fullmatch(STYLE_WORD, word.lower())]
-    style = " ".join([*width, style_name(weight, italic)])
-    return replace(match, style=style, weight=weight, italic=italic)
 
 
 def _match(name: str) -> Match:

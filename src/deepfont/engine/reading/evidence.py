@@ -1,9 +1,7 @@
 """What a line's letters say about its face, in a form that adds up across lines."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import add
 from typing import Self
 
 import numpy as np
@@ -27,34 +25,30 @@ class Evidence:
     """(letters, dims)"""
     style: Floats
     """(dims,)"""
-    views: tuple["Evidence", ...] = ()
-    """The same text in each of VIEWS, if it had a second look."""
 
     @classmethod
-    def of(cls, columns: Columns, views: tuple["Evidence", ...] = ()) -> Self:
+    def of(cls, columns: Columns) -> Self:
         """Pool the columns of one line."""
         shares, style = columns.letter_shares, columns.letters @ columns.style
-        return cls(columns.alphabet, shares.sum(0), shares.T @ columns.glyphs, style, views)
+        return cls(columns.alphabet, shares.sum(0), shares.T @ columns.glyphs, style)
 
     def __add__(self, other: "Evidence") -> "Evidence":
-        count = max(len(self.views), len(other.views))
-        ours, theirs = (e.views or (e,) * count for e in (self, other))
-        return Evidence(
-            self.alphabet,
-            self.counts + other.counts,
-            self.glyphs + other.glyphs,
-            self.style + other.style,
-            tuple(map(add, ours, theirs)),
-        )
+        sums = self.counts + other.counts, self.glyphs + other.glyphs, self.style + other.style
+        return Evidence(self.alphabet, *sums)
 
-    def likeness(self, others: Sequence["Evidence"]) -> tuple[Floats, Floats]:
-        """Return (others,) mean cosines between the same letters, and how many those are."""
-        theirs = np.stack([other.query for other in others])
-        lengths = np.linalg.norm(theirs, axis=2) @ np.linalg.norm(self.query, axis=1)
-        shared = np.stack([other.counts > 0.5 for other in others]) @ (self.counts > 0.5).astype(
-            int
+    def at_most(self, count: float) -> "Evidence":
+        """Return the same means, as if no letter had been seen more than `count` times."""
+        shares = count / np.maximum(self.counts, count)
+        counts, style = (
+            self.counts * shares,
+            self.style * (self.counts @ shares / (self.letters + 1e-6)),
         )
-        return theirs.reshape(len(others), -1) @ self.query.ravel() / (lengths + 1e-6), shared
+        return Evidence(self.alphabet, counts, self.glyphs * shares[:, None], style)
+
+    @cached_property
+    def alphabet_seen(self) -> Floats:
+        """(letters, dims) the descriptors of the letters that were surely seen, and else zero."""
+        return np.asarray(self.glyphs * (self.counts[:, None] > 0.5))
 
     @cached_property
     def letters(self) -> float:
@@ -76,11 +70,6 @@ class Evidence:
     def shows_its_script(self) -> bool:
         """Whether some letter shows that the text is not in a kindred script, such as Cyrillic."""
         return bool(self.counts[self.alphabet.is_distinctive].sum() > 0.7)
-
-    @property
-    def distinctive_share(self) -> float:
-        """The share of the letters that no kindred script has."""
-        return float(self.counts[self.alphabet.is_distinctive].sum() / (self.letters + 1e-3))
 
     @property
     def capitals(self) -> float:

@@ -1,104 +1,66 @@
-"""Other things that may be a crop's ink, when the first guess fits no face."""
+"""Plain pictures of decorated letters, for those that the encoders do not yet see through."""
 
-from collections.abc import Iterator
+import math
 
 import cv2
 import numpy as np
 
-from deepfont.engine.reading.ink import ground_level
-from deepfont.io.pixels import Floats, Gray, Pixels, quantiles
+from deepfont.engine.model.strips import ground_level
+from deepfont.io.pixels import Gray, Pixels, edge_color
 
-PURE = (255 * np.linspace(0, 1, 256) ** 4).astype(np.uint8)  # This dims all but the highest levels.
-MANY_HUES = 25  # A ground has several hues if it deviates by this from the two main colors' line.
-FLAT, SAME_COLOR = 14, 30  # Levels between neighbors in a flat area, and within one color.
-LEAST_FILL = 0.01  # A color must cover this share of a crop to be the letters' fill.
-MOST_FILLS = 3
-LEAST_DECORATION = 0.08  # An outline or a shadow is at least this share of the ink.
-LEAST_HOLLOW = 0.4  # Hollow letters enclose at least this much for each pixel of their outline.
-LARGEST_OVERLAP = 0.09  # The place where two contours cross is at most this many ems wide.
-UNEVEN = 0.4  # A ground is uneven if it changes by this share of the letters' contrast.
-AROUND = np.ones((3, 3), np.uint8)
+# The pixels of one fill differ by fewer levels than the first number, and cover the second share of
+# a crop or more.
+SAME_FILL, LEAST_FILL, MOST_FILLS = 28, 0.012, 3
+FLAT_SAMPLES = 5000  # This many pixels are plenty to find the fills.
+LARGEST_OVERLAP = 0.08  # Where two contours cross is at most this share of a crop's height wide.
 
 
-def fills(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
-    """Yield each flat color alone, if that leaves out an outline or a shadow that `ink` has."""
-    colors = pixels if pixels.ndim == 3 else cv2.merge([pixels] * 3)
-    for color in _flat_colors(colors):
-        solid = cv2.inRange(colors, color - SAME_COLOR / 2, color + SAME_COLOR / 2)
-        if ground_level(solid):
-            continue
-        inked, with_edge = _inked(ink), cv2.dilate(solid, AROUND)
-        if np.count_nonzero(inked > with_edge) > LEAST_DECORATION * np.count_nonzero(inked):
-            # A pixel at the fill's edge is part of the way to its neighbor that is most unlike it.
-            distance = cv2.transform(
-                cv2.absdiff(colors, np.append(color, 0)), np.full((1, 3), 1 / 3)
-            )
-            furthest = np.maximum(cv2.dilate(distance, AROUND), SAME_COLOR)
-            coverage = cv2.bitwise_not(cv2.divide(distance, furthest, scale=255))
-            yield cv2.max(solid, cv2.min(with_edge, coverage))
+def flat_colors(crop: Pixels) -> list[tuple[float, ...]]:
+    """Return the commonest colors that cover flat areas, apart from the ground's."""
+    step = 1 + int(math.sqrt(len(crop) * crop.shape[1] / FLAT_SAMPLES))
+    pairs = crop[:-1:step, :-1:step], crop[1::step, 1::step]
+    here, beside = (
+        part.reshape(-1, crop[0, 0].size).T.astype(np.int16, order="C") for part in pairs
+    )
+    flat = here[:, np.abs(here - beside).max(0) < SAME_FILL / 2]
+    colors, color = list[tuple[float, ...]](), np.array(edge_color(crop))
+    while len(colors) < MOST_FILLS:
+        flat = flat[:, np.abs(flat - color[:, None]).max(0) > SAME_FILL]
+        bins = (1 << 3 * np.arange(len(flat))) @ (flat >> 5)
+        if not len(bins) or (counts := np.bincount(bins)).max() < LEAST_FILL * here.shape[1]:
+            break
+        colors.append(tuple((color := flat[:, bins == counts.argmax()].mean(1)).tolist()))
+    return colors
 
 
-def _flat_colors(colors: Pixels) -> Iterator[Floats]:
-    """Yield the colors that cover flat areas, the most common first."""
-    half = np.ascontiguousarray(colors[::2, ::2])
-    steps = cv2.absdiff(colors[:-1:2, :-1:2], colors[1::2, 1::2])
-    flat = half[: len(steps), : steps.shape[1]][cv2.cvtColor(steps, cv2.COLOR_RGB2GRAY) < FLAT]
-    bins = np.bincount((flat >> 4) @ (256, 16, 1), minlength=1)
-    found: list[Floats] = []
-    for number in bins.argsort()[::-1][: 4 * MOST_FILLS].tolist():
-        color = 16.0 * np.array([number >> 8, number >> 4 & 15, number & 15]) + 8
-        if bins[number] < max(LEAST_FILL * half.size / 3, 1) or len(found) > MOST_FILLS:
-            return
-        if all(np.abs(color - other).sum() > 2 * SAME_COLOR for other in found):
-            near = cv2.inRange(half, color - 12, color + 12)
-            found.append(np.array(cv2.mean(half, near)[:3]))
-            yield found[-1]
+def only_color(crop: Pixels, color: tuple[float, ...]) -> Gray:
+    """Return how much of each pixel a color covers."""
+    apart = cv2.absdiff(crop, np.array([*color, 0, 0, 0][:4]))
+    apart = apart if apart.ndim == 2 else cv2.transform(apart, np.full((1, 3), 0.4))
+    solid, around = (
+        cv2.threshold(apart, 0.6 * SAME_FILL, 255, cv2.THRESH_BINARY_INV)[1],
+        np.ones((3, 3), np.uint8),
+    )
+    # A pixel at the edge is part of the way to its neighbor that is most unlike the color.
+    shares = 255 - cv2.divide(apart, np.maximum(cv2.dilate(apart, around), SAME_FILL), scale=255)
+    return cv2.max(solid, cv2.min(shares, cv2.dilate(solid, around)))
 
 
-def filled(ink: Gray, em: float) -> Gray | None:
-    """Fill hollow letters up to the middle of their outline. None if they enclose too little."""
-    open_ = ~np.pad(_inked(ink), 2)
+def filled(ink: Gray) -> Gray:
+    """Fill hollow letters up to the middle of their outline."""
+    open_ = np.pad(ink < 0.6 * ground_level(ink) + 0.4 * ink.max(), 2, constant_values=True)
     count, regions = cv2.connectedComponents(open_.view(np.uint8), connectivity=4)
     outside = regions == regions[0, 0]
-    if (enclosed := open_ & ~outside).sum() < LEAST_HOLLOW * (~open_).sum() + 1:
-        return None
+    if not (enclosed := open_ & ~outside).any():
+        return ink
     # A letter's inside lies just behind its outline, and a counter behind a whole stem. So do the
     # small places where two contours overlap, which are inside too.
     depth = _distance_to(outside)
-    shallow = depth < np.quantile(depth[enclosed], 0.01) + 1.6
-    inside = np.bincount(regions[shallow], minlength=count) > 0
-    inside |= np.bincount(regions.ravel()) < (LARGEST_OVERLAP * em) ** 2
-    letters = inside.take(regions.astype(np.intp)) & enclosed
+    inside = np.bincount(regions[depth < depth[enclosed].min() + 1.8], minlength=count) > 0
+    inside |= np.bincount(regions.ravel()) < (LARGEST_OVERLAP * len(ink)) ** 2
+    letters = inside[np.asarray(regions, int)] & enclosed
     edge = cv2.GaussianBlur(_distance_to(open_ & ~letters) - _distance_to(letters), (0, 0), 0.7)
     return np.asarray(np.clip(100 * edge[2:-2, 2:-2] + 70, 0, 255), np.uint8)
-
-
-def on_any_ground(pixels: Pixels, ink: Gray) -> Iterator[Gray]:
-    """Yield the ground as ink, and what stands out from a ground that changes along the line."""
-    yield cv2.bitwise_not(ink)
-    for bright in (ink, cv2.bitwise_not(ink)):
-        ground = cv2.morphologyEx(
-            bright, cv2.MORPH_OPEN, np.ones((len(ink) // 4 | 1,) * 2, np.uint8)
-        )
-        if np.ptp(ground.mean(0)) > UNEVEN * (lifted := bright - ground).max():
-            yield lifted
-    yield from on_colors(pixels)
-
-
-def on_colors(pixels: Pixels) -> Iterator[Gray]:
-    """If the ground may have several hues, yield how white and how black each pixel is."""
-    if pixels.ndim == 3:
-        sample = pixels[::3, ::3].reshape(-1, 3).astype(np.float32)
-        sample -= sample.mean(0)
-        if np.linalg.eigvalsh(sample.T @ sample)[1] >= MANY_HUES**2 * len(sample):
-            yield cv2.LUT(pixels.min(2), PURE)
-            yield cv2.LUT(cv2.bitwise_not(pixels.max(2)), PURE)
-
-
-def _inked(ink: Gray) -> Gray:
-    """Mark the pixels that differ clearly from the ground, be they brighter or darker."""
-    contrast = cv2.absdiff(ink, np.full_like(ink, ground_level(ink)))
-    return np.asarray(contrast > 0.4 * quantiles(contrast, 0.995)[0])
 
 
 def _distance_to(places: Gray) -> Gray:

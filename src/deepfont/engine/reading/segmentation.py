@@ -1,45 +1,40 @@
-"""Parting a line's words into stretches, where something about them changes."""
+"""Parting a sequence, such as a line's words, where something about it changes."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from deepfont.engine.reading.words import ReadWord
 from deepfont.io.pixels import Floats
 
-CHANGE_COST = 3.0  # A change must explain this many letters that are clearly unlike the rest.
-MOST_KINDS = 4
+Numbers = NDArray[np.intp]
 
 
 def best_path(gains: Floats, switch_cost: float) -> list[int]:
     """Choose a column in each row of `gains`, paying for each change (Viterbi)."""
-    totals, sources = gains[0], []
+    totals, steps = gains[0], []
     for row in gains[1:]:
-        switched = totals.max() - switch_cost
-        sources.append(np.where(totals >= switched, np.arange(len(row)), totals.argmax()))
+        switched = totals[best := totals.argmax()] - switch_cost
+        steps.append((totals >= switched, best))
         totals = np.maximum(totals, switched) + row
     path = [int(totals.argmax())]
-    for source in reversed(sources):
-        path.append(int(source[path[-1]]))
+    for stays, best in reversed(steps):
+        path.append(path[-1] if stays[path[-1]] else int(best))
     return path[::-1]
 
 
-def kinds_of(differences: Floats, letters: Floats) -> list[int]:
-    """Label words by their kind, such as their size, given how many `letters` each has.
-
-    `differences` is (words, words), in multiples of the most by which two of one kind differ.
-    """
-    costs = np.clip(differences**2 - 1, 0, 2) * letters[:, None]
-    examples = [int((costs.sum(0) + 0.1 * letters @ differences).argmin())]
-    while len(examples) < MOST_KINDS and (left := costs[:, examples].min(1)).sum() > CHANGE_COST:
-        examples.append(int(left.argmax()))
-    if len(examples) == 1:
-        return [0] * len(letters)
-    return best_path(-(costs + 0.1 * letters[:, None] * differences)[:, examples], CHANGE_COST)
+def changes(*keys: NDArray[Any]) -> NDArray[np.bool_]:
+    """Tell for each item whether it is the first, or differs in any key from the one before."""
+    differs = np.zeros(len(keys[0]), bool)
+    differs[:1] = True
+    for key in keys:
+        differs[1:] |= key[1:] != key[:-1]
+    return differs
 
 
-def alike(words: Sequence[ReadWord], labels: Iterable[object]) -> list[tuple[ReadWord, ...]]:
-    """Gather the neighboring words that have the same label."""
-    pairs = groupby(zip(words, labels, strict=True), key=lambda pair: pair[1])
-    return [tuple(word for word, _ in part) for _, part in pairs]
+def quantile_of_each(labels: Numbers, values: Floats, shares: Floats | float) -> Numbers:
+    """For each label, in rising order, return the item whose value is at some share of theirs."""
+    order = np.lexsort((values, labels))
+    starts = np.flatnonzero(changes(labels[order]))
+    counts = np.diff(starts, append=len(order))
+    return np.asarray(order[starts + (shares * (counts - 1) + 0.5).astype(int)])

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from deepfont.fonts.rendering.textures import noise, picture, ramp
-from deepfont.io.pixels import Floats, Gray
+from deepfont.io.pixels import Floats, Gray, Pixels
 
 LCD_FILTER = np.array([[0.17, 0.66, 0.17]], np.float32)  # subpixel text, as seen in gray
 
@@ -170,10 +170,10 @@ def to_gray(pixels: Floats, ground: float, ink: float) -> Gray:
     return cv2.addWeighted(pixels, ink - ground, pixels, 0, ground, dtype=cv2.CV_8U)
 
 
-def jpeg(gray: Gray, quality: int) -> Gray:
+def jpeg(pixels: Pixels, quality: int) -> Pixels:
     """Save as JPEG and load again."""
-    _, data = cv2.imencode(".jpg", gray, [cv2.IMWRITE_JPEG_QUALITY, quality])
-    return np.asarray(cv2.imdecode(data, cv2.IMREAD_GRAYSCALE))
+    _, data = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return np.asarray(cv2.imdecode(data, cv2.IMREAD_UNCHANGED))
 
 
 def _over(ink: Floats, ground: Floats) -> Floats:

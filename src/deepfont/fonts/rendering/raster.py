@@ -94,7 +94,7 @@ def rasterize(
     if embolden:
         font = hb.Font(font.face)
         font.set_var_coords_normalized(layout.typeface.font.get_var_coords_normalized())
-        font.synthetic_bold = embolden, embolden * 0.6, True
+        font.synthetic_bold = embolden, embolden, True
     for glyph, x, y in layout.glyphs:
         left, foot = xx * x + xy * y + dx, yx * x + yy * y + dy
         if -4 * xx < left < width + xx:  # swashes reach far, but not further

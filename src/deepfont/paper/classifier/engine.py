@@ -8,17 +8,16 @@ from typing import NoReturn
 import numpy as np
 
 from deepfont.engine.detection.lines import find_lines
+from deepfont.engine.layout.chains import chain_boxes
 from deepfont.engine.layout.order import reading_order
 from deepfont.engine.matching.calibration import softmax, verdict
 from deepfont.engine.matching.choices import Choice
 from deepfont.engine.matching.designs import Designs
-from deepfont.engine.reading.crops import Crop
-from deepfont.engine.reading.cutting import box_crop, detected_frames, line_crop, lone_crop
-from deepfont.engine.reading.ink import ink_color
 from deepfont.errors import ModelError
 from deepfont.io.frames import Box, Frame, bounds
 from deepfont.io.pages import Page
 from deepfont.io.pixels import Floats, Pixels
+from deepfont.paper.classifier.crops import Crop
 from deepfont.paper.classifier.network import Classifier
 from deepfont.results import Font, Line
 
@@ -44,7 +43,11 @@ class ClassifierEngine:
 
     def fonts_in_boxes(self, page: Page, boxes: Sequence[Box | None], top: int) -> list[Font]:
         """Name the fonts of the lines or words in some boxes."""
-        crops = {row: box_crop(page.pixels, box) for row, box in enumerate(boxes) if box}
+        crops = {
+            row: Crop(page.pixels, chain_boxes([box])[0].frame.loose())
+            for row, box in enumerate(boxes)
+            if box
+        }
         return self._fonts(page, {row: crop for row, crop in crops.items() if crop.boxes}, top)
 
     def log_odds(self, pixels: Pixels) -> Floats | None:
@@ -72,21 +75,22 @@ class ClassifierEngine:
 
 def _find_crops(pixels: Pixels, region: Box) -> list[Crop]:
     """Return the crops that hold a line, in the order of reading."""
-    lone = lone_crop(pixels, region)
-    if lone and lone.has_one_band and lone.is_slim:
+    left, top, right, bottom = region
+    lone = Crop(pixels, Frame(left, top, right - left, bottom - top))
+    if lone.has_one_band and lone.is_slim:
         return [lone]
-    crops = [line_crop(pixels, frame) for frame in detected_frames(find_lines, pixels, region)]
+    crops = [Crop(pixels, frame.moved(left, top)) for frame in find_lines(lone.pixels)]
     crops = [crop for crop in crops if crop.boxes]
-    if lone and lone.boxes and len(crops) < 1 + lone.has_one_band:
+    if lone.boxes and len(crops) < 1 + lone.has_one_band:
         return [lone]
     order = reading_order([c.frame.corners() for c in crops], crops[0].frame.angle if crops else 0)
     return [crops[number] for number in order]
 
 
 def _line(page: Page, crop: Crop, row: int) -> Line:
-    left, top, right, bottom = box = crop.boxes[0]
+    left, top, right, bottom = crop.boxes[0]
     corners = [crop.frame.point(*p) for p in Frame(left, top, right - left, bottom - top).corners()]
-    color, angle = ink_color(crop.pixels, crop.ink, box), round(crop.frame.angle, 1) + 0.0
+    color, angle = crop.color, round(crop.frame.angle, 1) + 0.0
     polygon, box = (
         tuple((round(x), round(y)) for x, y in corners),
         bounds(corners, page.pixels.shape),

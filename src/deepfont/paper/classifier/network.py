@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from deepfont.engine.matching.choices import choose_faces, most_regular
-from deepfont.engine.model.sessions import open_session
-from deepfont.engine.reading.crops import Crop
+from deepfont.engine.model.encoder import open_session
 from deepfont.errors import ModelError
 from deepfont.fonts.faces import Face
 from deepfont.io.pixels import Floats
 from deepfont.paper.classifier.classes import FEATURES_FILE, ONNX_FILE, Classes
+from deepfont.paper.classifier.crops import Crop
 from deepfont.paper.classifier.patches import tight_line, voting_patches
 
 

@@ -7,11 +7,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.engine.model.encoder import to_strip
-from deepfont.engine.reading.crops import Crop
-from deepfont.engine.reading.ink import ground_level
+from deepfont.engine.model.strips import ground_level, to_strip
 from deepfont.io.frames import Box
 from deepfont.io.pixels import Gray, Pixels
+from deepfont.paper.classifier.crops import Crop
 
 PATCH = 105
 SQUEEZE = 2.5

@@ -7,7 +7,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from deepfont.engine.reading.ink import ground_level
+from deepfont.engine.model.strips import ground_level
 from deepfont.fonts.rendering import augment
 from deepfont.fonts.rendering.textures import ramp
 from deepfont.io.pixels import Floats, Pixels, resize

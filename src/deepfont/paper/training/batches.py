@@ -12,8 +12,7 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from deepfont.engine.model.encoder import to_strip
-from deepfont.engine.reading.ink import ground_level
+from deepfont.engine.model.strips import ground_level, to_strip
 from deepfont.errors import DataError, ImageError
 from deepfont.io.loading import load_named
 from deepfont.io.pixels import Gray

@@ -76,12 +76,12 @@ def fit_thresholds(trials: Sequence[Trial]) -> Thresholds:
     spread = float(np.median(distances)) if trials else usual.spread
     factor = float(np.clip(spread / usual.spread, *SPREAD_RANGE))
     amounts = "spread", "letter_cost", "letter_behind"  # The others are similarities.
-    return Thresholds(
-        **{
-            name: round(value * factor if name in amounts else 1 - (1 - value) * factor, 3)
-            for name, value in asdict(usual).items()
-        }
-    )
+    scaled = {
+        name: round(value * factor if name in amounts else 1 - (1 - value) * factor, 3)
+        for name, value in asdict(usual).items()
+        if name not in ("legible", "faked_bold", "faked_lean")  # These involve no face.
+    }
+    return replace(usual, **scaled)
 
 
 def fit_calibration(trials: Sequence[Trial], matcher: Matcher, script: str) -> Calibration:

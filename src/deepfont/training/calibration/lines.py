@@ -10,13 +10,17 @@ import numpy as np
 from deepfont.engine.matching.matcher import Matcher
 from deepfont.fonts.alphabets import LATIN, Alphabet
 from deepfont.fonts.faces import Face, FaceFile
+from deepfont.fonts.rendering.raster import render_line
 from deepfont.fonts.rendering.scripts import drawn_letters, random_cjk, random_words
 from deepfont.fonts.rendering.shaping import Typeface
 from deepfont.fonts.rendering.text import phrase
 from deepfont.io.pixels import Pixels, resize
 from deepfont.training.catalog.references import ReferenceLine, read_references
+from deepfont.training.samples.lettering import letter
 from deepfont.training.samples.media import ALL_MEDIA, draw_crop, reproduce
+from deepfont.training.samples.scenery import Scenery, color_against, lay, photographed
 
+GRAPHIC_SHARE = 0.3  # This share of the Latin lines is drawn as logos and posters are.
 Line = tuple[int, Pixels]
 """A face's number, and a picture of a line in it."""
 
@@ -48,7 +52,13 @@ def draw_lines(
         if isinstance(source, FaceFile):
             typeface = Typeface.open(source, material.cache)
             if text := typeface.drawable(_text(typeface, alphabet, rng, length)).strip():
-                yield number, draw_crop(typeface, text, rng).pixels
+                graphic = alphabet.script == LATIN.script and rng.random() < GRAPHIC_SHARE
+                yield (
+                    number,
+                    _graphic(typeface, text, rng)
+                    if graphic
+                    else draw_crop(typeface, text, rng).pixels,
+                )
         else:
             yield (
                 number,
@@ -63,6 +73,22 @@ def _sources(material: Material, alphabet: Alphabet) -> dict[Face, FaceFile | li
         files = [f for f in files if drawn_letters(Typeface.open(f, material.cache), alphabet)]
     sheets = read_references(material.references, alphabet.script) if material.references else ()
     return {**{file.face: file for file in reversed(files)}, **dict(sheets)}
+
+
+def _graphic(typeface: Typeface, text: str, rng: Random) -> Pixels:
+    """Draw a few large words in color, half of the time with an effect."""
+    layout, em = (
+        typeface.shape(text[:14], rng.choice([0, rng.uniform(-0.04, 0.2)])),
+        rng.uniform(30, 110),
+    )
+    ink = render_line(layout, em, round(em / 3)).pixels
+    pixels = Scenery().ground(ink.shape[:2], rng, 0.2)
+    color = color_against(pixels.mean((0, 1)), rng)
+    if rng.random() < 0.5:
+        letter(pixels, ink, color, em, Scenery(), rng)
+    else:
+        lay(pixels, ink, color)
+    return photographed(pixels, em, rng)
 
 
 def _text(typeface: Typeface, alphabet: Alphabet, rng: Random, length: int) -> str:

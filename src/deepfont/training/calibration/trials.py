@@ -19,7 +19,7 @@ from deepfont.training.calibration.lines import Line
 
 # This share of the lines is taken to be in a font that no catalog has. Such fonts are little known,
 # so the share falls for a family with more renown than RARE.
-UNKNOWN_SHARE, RARE = 0.25, 190
+UNKNOWN_SHARE, RARE = 1 / 3, 190
 LOOKALIKE_SHARE = 0.1  # How often a user's catalog that lacks the font has its nearest lookalike.
 
 
@@ -46,7 +46,7 @@ class Case(NamedTuple):
 
 def make_trials(matcher: Matcher, lines: Iterable[Line], script: str) -> list[Trial]:
     """Read and compare lines as `identify` would. Those taken for another script are left out."""
-    pipeline, names = Pipeline.of(matcher), np.array([face.family for face in matcher.faces])
+    pipeline, names = Pipeline(matcher), np.array([face.family for face in matcher.faces])
     trials = []
     for face, pixels in lines:
         evidence = pipeline.evidence(pixels)

@@ -1,4 +1,4 @@
-"""The detector: a small U-Net that marks the core of each line, and its loss."""
+"""The detector: a small U-Net that marks the middle of each line, and its loss."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,10 @@ from torch.nn import functional
 
 from deepfont.training.layers import Residual, layer
 
-CORE_WEIGHT = 2.0  # A lost line costs more than a false one, which the reader can still refuse.
+# A lost line costs more than a false one, which the reader can still refuse. Small print that is
+# overlooked costs far more than a needless look at a larger copy.
+MISS_COSTS = 1.7, 6.0
+MAP_WEIGHTS = 3.0, 0.4
 
 
 class Batch(NamedTuple):
@@ -16,8 +19,8 @@ class Batch(NamedTuple):
 
     pixels: Tensor
     """(pictures, height, width, 3)"""
-    cores: Tensor
-    """(pictures, 1, rows, columns) how much of each place a core covers, from 0 to 1."""
+    maps: Tensor
+    """(pictures, 2, rows, columns) from 0 to 1: the middles of lines, and where print is small."""
     weights: Tensor
     """The same shape: 0 where either answer will do, and 1 elsewhere."""
 
@@ -32,7 +35,7 @@ def _plain(inputs: int, outputs: int, side: int) -> nn.Module:
 
 
 class Network(nn.Module):
-    """Maps (pictures, height, width, 3) pixels in 0-255 to logits at half their size."""
+    """Maps (pictures, height, width, 3) pixels in 0-255 to two half-size maps of logits."""
 
     size = "detector"
 
@@ -41,13 +44,13 @@ class Network(nn.Module):
         self.down = nn.ModuleList(
             [
                 nn.Sequential(layer(3, 32, (4, 4), (4, 4), (0, 0)), _plain(32, 32, 3)),
-                _halving(32, 48, 1),
-                _halving(48, 64, 1),
-                _halving(64, 64, 1),
+                _halving(32, 48, 2),
+                _halving(48, 64, 3),
+                _halving(64, 64, 2),
             ]
         )
         self.up = nn.ModuleList([_plain(64, 48, 3), _plain(48, 32, 3), _plain(32, 16, 3)])
-        self.head = nn.Conv2d(16, 4, 1)
+        self.head = nn.Conv2d(16, 2 * 4, 1)
         nn.init.constant_(self.head.get_parameter("bias"), -2)
 
     def forward(self, pixels: Tensor) -> Tensor:
@@ -65,11 +68,11 @@ class Objective(nn.Module):
 
     def forward(self, logits: Tensor, batch: Batch) -> dict[str, Tensor]:
         """Return each loss by name, and their sum as "total"."""
-        cores, weights = batch.cores, batch.weights
-        entropy = functional.binary_cross_entropy_with_logits(
-            logits, cores, weights, pos_weight=torch.tensor(CORE_WEIGHT)
+        costs, shares = (torch.tensor(pair)[:, None, None] for pair in (MISS_COSTS, MAP_WEIGHTS))
+        entropy = 2 * functional.binary_cross_entropy_with_logits(
+            logits, batch.maps, batch.weights * shares, pos_weight=costs
         )
-        heat = logits.sigmoid()
-        both, either = ((part * weights).sum((1, 2, 3)) for part in (heat * cores, heat + cores))
+        heat, bands, weights = logits[:, 0].sigmoid(), batch.maps[:, 0], batch.weights[:, 0]
+        both, either = ((part * weights).sum((1, 2)) for part in (heat * bands, heat + bands))
         overlap = 1 - ((2 * both + 30) / (either + 30)).mean()
-        return {"entropy": entropy, "overlap": overlap, "total": 3 * entropy + overlap}
+        return {"entropy": entropy, "overlap": overlap, "total": entropy + overlap}

@@ -5,7 +5,8 @@ from pathlib import Path
 from torch import Tensor, nn
 from torch.export import Dim
 
-from deepfont.engine.model.encoder import COLUMN_WIDTH, FORMAT_KEY, FORMAT_VERSION, OUTPUTS
+from deepfont.engine.model.encoder import FORMAT_KEY, FORMAT_VERSION, OUTPUTS
+from deepfont.engine.model.strips import COLUMN_WIDTH
 from deepfont.training.encoder.network import Network
 from deepfont.training.export import export_network
 

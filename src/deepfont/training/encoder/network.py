@@ -32,7 +32,27 @@ class Heads(NamedTuple):
 
 
 BLOCKS = {"small": (1, 1, 2), "base": (2, 2, 3)}  # residual, at 10 rows, at 5 and at 1
-LINE_CHANNELS = 256
+CHANNELS = 32, 64, 128, 256
+
+
+def trunk(inputs: int, channels: tuple[int, ...], blocks: tuple[int, ...]) -> nn.Sequential:
+    """Return the layers from a strip to one row of columns."""
+    (first, second, third, line), (tall, low, flat) = channels, blocks
+    return nn.Sequential(
+        layer(inputs, first, (4, 4), (2, 2), (1, 1)),
+        layer(first, second, (3, 3), (2, 2), (1, 1)),
+        *(Residual(second, rows=3) for _ in range(tall)),
+        layer(second, third, (3, 3), (2, 1), (1, 1)),
+        *(Residual(third, rows=3) for _ in range(low)),
+        layer(third, line, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # This removes the height.
+        *(Residual(line, rows=1) for _ in range(flat)),
+    )
+
+
+def with_trust(glyphs: Tensor, trust: Tensor) -> Tensor:
+    """Give each descriptor the length that says how far its direction can be trusted."""
+    sharpness = BASE_SHARPNESS * torch.exp(1.5 * torch.tanh(trust / 8))
+    return glyphs * (sharpness * (glyphs.square().sum(-1, keepdim=True) + 1e-12).rsqrt())
 
 
 class Network(nn.Module):
@@ -43,17 +63,8 @@ class Network(nn.Module):
         self.size = size
         classes = class_numbers(alphabets)[alphabets[0].script][-1] + 1
         self.channels = [classes, GLYPH_DIMS, 1, STYLE_DIMS, 3, len(SCRIPTS), 2]
-        tall, low, flat = BLOCKS[size]
-        self.trunk = nn.Sequential(
-            layer(1, 32, (4, 4), (2, 2), (1, 1)),
-            layer(32, 64, (3, 3), (2, 2), (1, 1)),
-            *(Residual(64, rows=3) for _ in range(tall)),
-            layer(64, 128, (3, 3), (2, 1), (1, 1)),
-            *(Residual(128, rows=3) for _ in range(low)),
-            layer(128, LINE_CHANNELS, (HEIGHT // 8, 1), (1, 1), (0, 0)),  # removes the height
-            *(Residual(LINE_CHANNELS, rows=1) for _ in range(flat)),
-        )
-        self.head = nn.Linear(LINE_CHANNELS, sum(self.channels))
+        self.trunk = trunk(1, CHANNELS, BLOCKS[size])
+        self.head = nn.Linear(CHANNELS[-1], sum(self.channels))
 
     def freeze_strokes(self) -> None:
         """Keep training from changing the layers that come before the height is removed."""
@@ -74,6 +85,4 @@ class Network(nn.Module):
         characters, glyphs, trust, style, geometry, scripts, flips = (
             self.head(features).float().split(self.channels, dim=-1)
         )
-        sharpness = BASE_SHARPNESS * torch.exp(1.5 * torch.tanh(trust / 8))
-        glyphs = nn.functional.normalize(glyphs, dim=-1) * sharpness
-        return Heads(characters, glyphs, style, geometry / 8, scripts, flips)
+        return Heads(characters, with_trust(glyphs, trust), style, geometry / 8, scripts, flips)

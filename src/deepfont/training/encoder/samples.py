@@ -6,7 +6,7 @@ from random import Random
 
 import cv2
 
-from deepfont.engine.model.encoder import COLUMN_WIDTH, to_strip
+from deepfont.engine.model.strips import COLUMN_WIDTH, to_strip
 from deepfont.fonts.alphabets import LATIN, SCRIPTS, TEXTURE, Alphabet
 from deepfont.fonts.rendering.shaping import Typeface
 from deepfont.io.pixels import Gray

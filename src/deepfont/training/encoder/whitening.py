@@ -8,13 +8,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import torch
 
-from deepfont.engine.catalog.specimens import unit
 from deepfont.engine.catalog.store import Catalog
 from deepfont.engine.matching.matcher import Matcher
-from deepfont.engine.reading.crops import Crop
-from deepfont.engine.reading.evidence import Evidence
-from deepfont.engine.reading.reader import Reader
-from deepfont.io.pixels import Floats, Pixels
+from deepfont.engine.pipeline import Pipeline
+from deepfont.io.pixels import Floats, Pixels, unit
 from deepfont.training.encoder.network import GLYPH_DIMS, Network
 
 CUT_SHARE = (
@@ -50,10 +47,10 @@ def _changes_by_cut(catalog: Catalog, cuts: Catalog) -> Iterator[Floats]:
 
 def _changes_by_medium(matcher: Matcher, lines: Iterable[tuple[int, Pixels]]) -> Iterator[Floats]:
     """Yield how the letters of degraded lines differ from their face's."""
-    read = Reader(matcher.model)
+    pipeline = Pipeline(matcher)
     for face, pixels in lines:
-        for line in filter(None, read([Crop(pixels)])):
-            evidence, glyphs = Evidence.of(line.columns), matcher.catalog.description(face).glyphs
+        if (evidence := pipeline.evidence(pixels)) and evidence.alphabet is matcher.model.alphabet:
+            glyphs = matcher.catalog.description(face).glyphs
             yield (unit(evidence.query) - glyphs)[(evidence.counts > 0.5) & glyphs.any(1)]
 
 

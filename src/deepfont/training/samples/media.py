@@ -1,11 +1,14 @@
 """A line as it looks when it is cut from a screenshot, a scan, a photograph or a poster."""
 
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import numpy as np
 
 from deepfont.fonts.rendering import augment
 from deepfont.fonts.rendering.raster import (
+    Bend,
     Placement,
     Rendering,
     rasterize,
@@ -42,22 +45,26 @@ def draw_crop(
     layout = typeface.shape(text, tracking, ligatures=not hinted and rng.random() < 0.85)
     bend = choose_bend(medium, rng)
     placement, shape = frame(layout, medium, rng, aspect, bend)
-    if hinted:
-        smooth = medium is Medium.SCREEN or rng.random() < 0.5
-        coverage = rasterize_hinted(layout, placement, shape, smooth=smooth)
-    elif medium is Medium.SCREEN and rng.random() < 0.7:
-        coverage = rasterize_fitted(layout, placement, shape, snap=rng.random() < 0.6)
-    else:
-        embolden = rng.uniform(0, 0.016) if media is ALL_MEDIA and rng.random() < 0.12 else 0
-        snap = rng.random() < 0.3
-        coverage = rasterize(layout, placement, shape, snap=snap, bend=bend, embolden=embolden)
+    embolden = rng.uniform(0, 0.016) if media is ALL_MEDIA and rng.random() < 0.12 else 0
+    coverage = rasterizer(medium, rng, bend, embolden, hinted=hinted)(layout, placement, shape)
     ink = _add_clutter(np.multiply(coverage, 1 / 255, dtype=np.float32), layout, placement, rng)
     return Rendering(reproduce(ink, medium, placement.yy, rng), layout, placement, bend)
 
 
+def rasterizer(
+    medium: Medium, rng: Random, bend: Bend, embolden: float, *, hinted: bool
+) -> Callable[[Layout, Placement, tuple[int, int]], Gray]:
+    """Choose one of the ways in which a medium turns outlines into pixels."""
+    if hinted:
+        return partial(rasterize_hinted, smooth=medium is Medium.SCREEN or rng.random() < 0.5)
+    if medium is Medium.SCREEN and rng.random() < 0.7:
+        return partial(rasterize_fitted, snap=rng.random() < 0.6)
+    return partial(rasterize, snap=rng.random() < 0.3, bend=bend, embolden=embolden)
+
+
 def reproduce(ink: Floats, medium: Medium, em: float, rng: Random) -> Gray:
     """Show, print or photograph ink of `em` pixels to the em, and store it as an image."""
-    return _store(_reproduce(ink, medium, em, rng), rng)
+    return _store(degrade(ink, medium, em, rng), rng)
 
 
 def draw_texture(rng: Random, shape: tuple[int, int]) -> Gray:
@@ -91,7 +98,8 @@ def _add_clutter(ink: Floats, layout: Layout, placement: Placement, rng: Random)
     return ink
 
 
-def _reproduce(ink: Floats, medium: Medium, em: float, rng: Random) -> Floats:
+def degrade(ink: Floats, medium: Medium, em: float, rng: Random) -> Floats:
+    """Show, print or photograph ink of `em` pixels to the em."""
     if medium is Medium.SCAN:
         return _scan(ink, em, rng)
     if medium is Medium.BITONAL:

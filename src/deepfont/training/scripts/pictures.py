@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from deepfont.engine.catalog.specimens import Specimen
-from deepfont.engine.model.encoder import to_strip
+from deepfont.engine.model.strips import to_strip
 from deepfont.fonts.alphabets import SCRIPTS, Alphabet
 from deepfont.io.frames import MARGIN, Frame
 from deepfont.io.pixels import resize

@@ -1,14 +1,13 @@
-"""A picture that may hold one line: a first guess at where it is, and whether it is alone."""
+"""A picture that may hold one line: where in it the line is, and whether it is alone."""
 
 from functools import cached_property
-from typing import Self
 
 import cv2
 import numpy as np
 
-from deepfont.engine.reading.ink import ground_level, line_ink, to_ink
+from deepfont.engine.model.strips import ground_level, to_ink
 from deepfont.io.frames import Box, Frame, stretches
-from deepfont.io.pixels import Gray, Pixels
+from deepfont.io.pixels import Gray, Pixels, quantiles
 
 FAINTEST_EDGE = 4  # A step of fewer gray levels is dither, or the banding of a gradient.
 EDGE_SHARE = 0.22  # A step between pixels is a stroke's if it is this share of the strongest step.
@@ -21,54 +20,21 @@ FEWEST_EDGES = 10  # A row of text has this many pixels of edge. The sides of a 
 # A band that the picture's edge cuts is a sliver, unless it has this share of the line's height.
 SLIVER = 0.9
 WIDEST_GAP = 3  # A gap of more heights than this parts a line in two.
-USUAL_MARGIN = 0.15  # A detected line lies this share of its height from its top and its bottom.
 SLIM, LOWEST_PARAGRAPH = 4, 100  # A band's length in its heights, and its height in pixels.
 
 
 class Crop:
     """Pixels in which one line is to be read."""
 
-    def __init__(
-        self,
-        pixels: Pixels,
-        ink: Gray | None = None,
-        frame: Frame | None = None,
-        painted: Gray | None = None,
-    ) -> None:
-        self.pixels = pixels
-        self.frame = frame or Frame(0, 0, pixels.shape[1], len(pixels))
-        """Where on its page the crop was cut."""
-        self.ink = to_ink(pixels) if ink is None else ink
+    def __init__(self, page: Pixels, frame: Frame | None = None) -> None:
+        self.frame = frame or Frame(0, 0, page.shape[1], len(page))
+        self.pixels = self.frame.cut(page)
+        self.ink = to_ink(self.pixels)
         """Gray pixels in which the text is probably bright."""
-        self.painted = painted
-        """For lettering, where the text's own color is: in its fill, or in a hollow outline."""
         wide = self.ink.shape[1] >= 3
         self._steps = cv2.absdiff(self.ink[:, 2:], self.ink[:, :-2]) if wide else self.ink * 0
         self._strongest = int(self._steps.max())
         self._edges = self._edges_over(EDGE_SHARE)
-
-    @classmethod
-    def of_line(cls, page: Pixels, frame: Frame, margin: float) -> Self:
-        """Cut a frame whose line lies `margin` of its height from its top and its bottom."""
-        pixels = frame.cut(page)
-        crop = cls(pixels, line_ink(pixels, margin), frame)
-        if not (crop.boxes and crop._is_enclosed):
-            return crop
-        left, top, right, bottom = crop.boxes[0]
-        inner = line_ink(pixels[top:bottom, left:right], margin)
-        ink = np.full_like(crop.ink, ground_level(inner))
-        ink[top:bottom, left:right] = inner
-        return cls(pixels, ink, frame)
-
-    def swapped(self) -> "Crop":
-        """Return the crop with ink and ground the other way round."""
-        return Crop(self.pixels, line_ink(self.pixels, USUAL_MARGIN, swapped=True), self.frame)
-
-    def part(self, start: float, end: float, ink: Gray) -> "Crop":
-        """Return a stretch of the crop, with the same stretch of `ink`."""
-        first = min(max(0, round(start)), self.frame.width - 1)
-        last = min(max(first + 1, round(end)), self.frame.width)
-        return Crop(self.pixels[:, first:last], ink[:, first:last], self.frame.part(first, last))
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -119,6 +85,14 @@ class Crop:
             b - a > (SLIVER * height if a == 0 or b == last else SHORTEST_LINE)
             for a, b in stretches(busy)
         )
+
+    @property
+    def color(self) -> str:
+        """The color of the most solid ink, as #rrggbb."""
+        left, top, right, bottom = self.boxes[0]
+        ink, pixels = self.ink[top:bottom, left:right], self.pixels[top:bottom, left:right]
+        color = pixels[ink >= quantiles(ink, 0.99)[0]].mean(0) * np.ones(3)
+        return "#" + bytes(color.round().astype(np.uint8)).hex()
 
     @property
     def is_slim(self) -> bool:

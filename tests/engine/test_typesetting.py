@@ -85,3 +85,40 @@ def test_bullets_are_no_letters_and_no_font(identifier, fonts):
         draw.text((54, y), item, "black", font, "ls")
     (found,) = identifier.identify(page).fonts
     assert [run.text for run in found.lines] == items
+
+
+def test_small_capitals_have_the_em_of_their_type(identifier, fonts):
+    page, x = Image.new("L", (700, 110), 255), 30
+    for letter in "Winter Garden Journal":
+        font = ImageFont.truetype(fonts[BODY], 35 if letter.islower() else 50)
+        ImageDraw.Draw(page).text((x, 70), letter.upper(), 0, font, "ls")
+        x += font.getlength(letter.upper())
+    (font,) = identifier.identify(page).fonts
+    (run,) = font.lines
+    assert (font.matches[0].family, run.small_caps) == ("Caladea", True)
+    assert run.size_px == pytest.approx(50, rel=0.1)
+
+
+def test_selected_words_keep_their_font(identifier, written, fonts):
+    page = written(("The library opens", {}), ("its reading room", {}), ("on Thursday", {}))
+    font, draw = ImageFont.truetype(fonts[BODY], 24), ImageDraw.Draw(page)
+    left = 30 + font.getlength("The library opens ")
+    draw.rectangle((left - 1, 48, left + font.getlength("its reading room"), 77), "#0b6bd6")
+    draw.text((left, 70), "its reading room", "white", font, "ls")
+    result = identifier.identify(page)
+    colors = [list(bytes.fromhex(run.color[1:])) for run, _ in first_row(result)]
+    assert colors == [pytest.approx([level] * 3, abs=30) for level in (0, 255, 0)]
+    assert [font.matches[0].family for font in result.fonts] == ["Caladea"]
+
+
+def test_a_page_has_one_value_for_each_size_and_color(identifier, article):
+    runs = [run for font in identifier.identify(article[0]).fonts for run in font.lines]
+    assert (len({run.size_px for run in runs}), {run.color for run in runs}) == (2, {"#000000"})
+
+
+def test_a_boxed_word_gets_the_whole_pictures_answer(identifier, article):
+    whole = next(font for font in identifier.identify(article[0]).fonts if len(font.lines) > 2)
+    word = whole.lines[0].words[2]
+    (font,) = identifier.identify(article[0], box=word.box).fonts
+    assert (font.verdict, font.matches) == (whole.verdict, whole.matches)
+    assert [(run.text, run.size_px) for run in font.lines] == [("ferry", whole.lines[0].size_px)]
