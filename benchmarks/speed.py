@@ -25,7 +25,7 @@ from PIL import Image, ImageDraw, ImageFont
 from timing import DEEPFONT, command_ms, median_ms, peak_megabytes, request, run, server
 
 from deepfont import FontIdentifier
-from deepfont.engine.model.sessions import open_session
+from deepfont.engine.model.encoder import open_session
 from deepfont.fonts.opening import find_fonts, read_font
 from deepfont.fonts.rendering.text import phrase
 
@@ -90,14 +90,24 @@ def time_large_pages() -> None:
     large = Image.open(pages[0]).convert("RGB").resize((3000, 4000), Image.Resampling.BICUBIC)
     grainy = np.asarray(large) + np.random.default_rng(0).normal(0, 4, (4000, 3000, 1))
     Image.fromarray(grainy.clip(0, 255).astype("u1")).save(photo := scratch / "photo.jpg")
-    sheet, rng = Image.new("L", (4700, 6900), 255), Random(0)
-    font = ImageFont.truetype(Path(get_data_path(), "fonts/ttf/STIXGeneral.ttf"), 23)
-    for column, line in itertools.product(range(8), range(250)):
-        place = 40 + 580 * column, 60 + 27 * line
-        ImageDraw.Draw(sheet).text(place, phrase(rng, 46)[:46].capitalize(), 0, font)
-    sheet.save(newspaper := scratch / "newspaper.png")
-    for work, path in ("A 12-megapixel photo", photo), ("A page of 2,000 lines", newspaper):
-        against_tesseract(f"{work} ({peak_megabytes(*DEEPFONT, 'identify', path):.0f} MB)", [path])
+    megabytes = peak_megabytes(*DEEPFONT, "identify", photo)
+    against_tesseract(f"A 12-megapixel photo ({megabytes:.0f} MB)", [photo])
+
+
+def time_dense_pages() -> None:
+    font, rng = Path(get_data_path(), "fonts/ttf/STIXGeneral.ttf"), Random(0)
+    for work, columns, rows, width, size, letters in (
+        ("A spreadsheet of 4,000 cells", 25, 160, 150, 16, 10),
+        ("A screenshot of 1,080 x 20,000", 1, 800, 1080, 19, 110),
+    ):
+        sheet = Image.new("L", (columns * width, 25 * rows), 255)
+        draw, sized = ImageDraw.Draw(sheet), ImageFont.truetype(font, size)
+        for column, row_ in itertools.product(range(columns), range(rows)):
+            text = phrase(rng, letters)[:letters].capitalize()
+            draw.text((12 + width * column, 3 + 25 * row_), text, 0, sized)
+        sheet.save(path := scratch / "dense.png")
+        command = *DEEPFONT, "identify", path
+        row(f"{work} ({peak_megabytes(*command):.0f} MB)", command_ms(*command, repeats=1))
 
 
 def time_learning() -> None:
