@@ -59,7 +59,7 @@ def _named(matcher: Matcher, namer: Namer, words: Words, group: Group, top: int)
     verdict, matches, others, _ = namer.name(
         chances, ranking.scores.similarity, ranking.evidence, top
     )
-    if verdict == "confident" and words.lines[words.line[group.words[0]]].way.mirrored:
+    if verdict == "confident" and words.line_of(group.words[0]).way.mirrored:
         verdict = "likely"
     return Font(verdict, matches, (), alternatives=others)
 

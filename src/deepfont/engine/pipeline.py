@@ -1,6 +1,6 @@
 """From a page to its fonts: reading, grouping, a second look, and assembly."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from deepfont.engine.matching.matcher import Matcher
 from deepfont.engine.matching.naming import Namer
 from deepfont.engine.reading.boxes import in_reading_order, in_region, read_boxes
 from deepfont.engine.reading.evidence import Evidence
-from deepfont.engine.reading.pages import read_page, read_region, record
+from deepfont.engine.reading.pages import Found, read_page, read_region, record
 from deepfont.engine.reading.reader import Reader
 from deepfont.engine.reading.words import Words
 from deepfont.engine.second_look import look_again
-from deepfont.io.frames import Box
+from deepfont.io.frames import Box, search_region
 from deepfont.io.pages import Page
 from deepfont.io.pixels import Floats, Pixels
 from deepfont.results import Font
@@ -39,10 +39,13 @@ class Pipeline:
         A region in which the page has no words is read as a line of its own.
         """
         reader, scripts = Reader(self.matcher.model, page.pixels), self.matcher.scripts
-        tries = [read_page(reader, scripts)]
-        if region != (0, 0, *page.pixels.shape[1::-1]):
-            tries.append(read_region(reader, region, scripts))
-        for words in filter(None, map(record, tries)):
+
+        def tries() -> Iterator[Found]:
+            yield read_page(reader, scripts)
+            if region != search_region(None, page.pixels.shape):
+                yield read_region(reader, region, scripts)
+
+        for words in filter(None, map(record, tries())):
             groups = self._groups(reader, words)
             kept = np.concatenate([np.zeros(0, np.intp), *(group.words for group in groups)])
             if len(chosen := in_region(words, np.sort(kept), region)):
@@ -67,7 +70,7 @@ class Pipeline:
 
     def evidence(self, pixels: Pixels) -> Evidence | None:
         """Pool the letters in the main script of a picture of one line; None if it has no text."""
-        reader, whole = Reader(self.matcher.model, pixels), (0, 0, pixels.shape[1], len(pixels))
+        reader, whole = Reader(self.matcher.model, pixels), search_region(None, pixels.shape)
         if not (words := record(read_region(reader, whole, self.matcher.scripts))):
             return None
         scripts = words.of_lines("script")

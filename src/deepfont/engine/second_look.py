@@ -24,7 +24,7 @@ def look_again(reader: Reader, matcher: Matcher, words: Words, group: Group) -> 
     """Return a group as it is, or with a ranking by better evidence."""
     if group.script != MAIN or _is_sure(matcher, ranking := group.ranking):
         return group
-    line = words.lines[words.line[group.words[0]]]
+    line = words.line_of(group.words[0])
     if reader.model.has_readers and (line.plain or not line.way.closely):
         first = ranking.evidence if line.way.closely else ranking.evidence.at_most(FIRST_COUNT)
         second = matcher.rank(_read(reader, words, group, 0) + first)
@@ -56,7 +56,7 @@ def _read(reader: Reader, words: Words, group: Group, lean: float) -> Evidence:
         if (wanted := ENOUGH_LETTERS - sum(evidence.letters for evidence in seen)) <= 0:
             break
         run = run[: words.letters[run].cumsum().searchsorted(wanted) + 1]
-        line, extents = words.lines[words.line[run[0]]], words.extent[run]
+        line, extents = words.line_of(run[0]), words.extent[run]
         edges, margin = np.full((3, 2), (line.top, line.bottom)).T, line.frame.height / 6
         frame = line.frame.within(extents.min() - margin, extents.max() + margin, *edges)
         seen.append(

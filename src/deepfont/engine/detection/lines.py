@@ -29,15 +29,15 @@ LEVEL_ENOUGH = 0.3  # A band may rise by this share of its thickness and still b
 def find_lines(pixels: Pixels) -> list[Frame]:
     """Frame each line of text, the most slender first. A frame may be upside down."""
     lines: list[Centerline] = []
-    for found in sorted(_looks(pixels)):
-        lines = _merged(lines, found[1])
+    for found in reversed(list(_looks(pixels))):
+        lines = _merged(lines, found)
     lines.sort(key=lambda line: -line.length / line.thickness)
     long = sorted(line.angle for line in lines[:9] if line.length > 2 * STUBBY * line.thickness)
     return [_frame(line, long[len(long) // 2] if long else 0) for line in lines]
 
 
-def _looks(pixels: Pixels) -> Iterator[tuple[int, list[Centerline]]]:
-    """Yield how many times smaller each copy of a page is, and the lines that it shows."""
+def _looks(pixels: Pixels) -> Iterator[list[Centerline]]:
+    """Yield the lines that each copy of a page shows, the smallest copy first."""
     copies, first = {1: pixels}, 2 if len(pixels) * pixels.shape[1] < LARGE_PAGE else 4
     while min(copies[times := max(copies)].shape[:2]) >= 2 * SMALLEST_COPY:
         height, width = (side // 2 for side in copies[times].shape[:2])
@@ -53,7 +53,7 @@ def _looks(pixels: Pixels) -> Iterator[tuple[int, list[Centerline]]]:
         least = THINNEST_IN_A_COPY * (times > first)
         found = [line for line in lines if line.thickness >= least]
         whole = found if times >= first else _uncut(found, boxes, copy.shape)
-        yield times, [line.moved(0, times) for line in whole]
+        yield [line.moved(0, times) for line in whole]
         boxes = _around(small, heat, copies[times // 2].shape) if 1 < times <= first else []
 
 

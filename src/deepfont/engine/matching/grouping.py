@@ -61,7 +61,7 @@ def split_words(matcher: Matcher, words: Words) -> list[Group]:
     scripts, groups = words.of_lines("script"), []
     for script in dict.fromkeys(line.script for line in words.lines):
         parts = [members := np.flatnonzero(scripts == script)]
-        if words.lines[words.line[members[0]]].can_be_named:
+        if words.line_of(members[0]).can_be_named:
             faces = faces_of_words(matcher, rank, words, members)
             parts = [members[faces == face] for face in np.unique(faces)]
         groups += [Group(part, script, rank(part)) for part in parts]
@@ -81,11 +81,8 @@ def _with_page_priors(matcher: Matcher, words: Words, groups: list[Group]) -> li
     """
     if len(groups) < 2:
         return groups
-    family_of, seen, joined = (
-        matcher.family_numbers,
-        np.zeros(len(matcher.families)),
-        dict[object, Group](),
-    )
+    family_of, seen = matcher.family_numbers, np.zeros(len(matcher.families))
+    joined = dict[object, Group]()
     for number, group in enumerate(sorted(groups, key=lambda g: -words.letters[g.words].sum())):
         key: object = number
         if group.can_be_named:
@@ -94,17 +91,10 @@ def _with_page_priors(matcher: Matcher, words: Words, groups: list[Group]) -> li
             )
             log_odds = group.ranking.log_odds + np.log1p(familiar).astype(np.float32)[family_of]
             ranking = group.ranking._replace(log_odds=log_odds, face=int(log_odds.argmax()))
-            group, known, letters = (
-                replace(group, ranking=ranking),
-                matcher.known(ranking),
-                ranking.evidence.letters,
-            )
-            seen += (
-                known
-                * letters
-                / (letters + PLENTY)
-                * np.bincount(family_of, softmax(log_odds), len(seen))
-            )
+            group = replace(group, ranking=ranking)
+            known, letters = matcher.known(ranking), ranking.evidence.letters
+            weight = known * letters / (letters + PLENTY)
+            seen += weight * np.bincount(family_of, softmax(log_odds), len(seen))
             if known > SURELY_KNOWN:
                 key = matcher.faces[ranking.face], group.script in KINDRED_SCRIPTS, group.slanted
         joined[key] = joined[key].with_words(group.words) if key in joined else group

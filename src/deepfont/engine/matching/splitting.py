@@ -32,7 +32,7 @@ class _Candidates:
     """The faces that have been proposed for one script, and how well each word fits them."""
 
     def __init__(self, matcher: Matcher, words: Words, members: Numbers) -> None:
-        self._matcher, self._alphabet = matcher, words.lines[words.line[members[0]]].alphabet
+        self._matcher, self._alphabet = matcher, words.line_of(members[0]).alphabet
         places = np.full(len(words), -1)
         places[members] = range(len(members))
         kinds, owners, _, glyphs = words.sights
@@ -68,7 +68,7 @@ class _Candidates:
 
 def faces_of_words(matcher: Matcher, rank: Rank, words: Words, members: Numbers) -> Numbers:
     """Choose a face for each of the `members`, which are whole lines in one script."""
-    limits = matcher.thresholds(words.lines[words.line[members[0]]].script)
+    limits = matcher.thresholds(words.line_of(members[0]).script)
     firsts = changes(words.line[members])
     starts, line = np.flatnonzero(firsts), firsts.cumsum() - 1
     letters, perfect = words.letters[members], words.strength[members]

@@ -13,7 +13,7 @@ from deepfont.engine.reading.readings import INK_LEVEL, Reading, Way
 from deepfont.engine.reading.scripts import Stretch, split_scripts
 from deepfont.engine.reading.words import Words, find_words
 from deepfont.errors import ImageError
-from deepfont.io.frames import Box, Frame, stretches
+from deepfont.io.frames import Box, Frame, search_region, stretches
 from deepfont.io.pixels import Pixels
 
 Found = Iterator[tuple[int, Stretch]]
@@ -35,7 +35,7 @@ BATCH = 64  # The encoders' outputs are kept for no more lines than this.
 
 def read_page(reader: Reader, named: Container[str]) -> Found:
     """Read all the lines of a page. A picture of one line does not pay for the detector."""
-    lone, lines = _lone_frame(reader.pixels, (0, 0, reader.pixels.shape[1], len(reader.pixels))), []
+    lone, lines = _lone_frame(reader.pixels, search_region(None, reader.pixels.shape)), []
     for closely, (plainness, clarity) in enumerate(LONE_LINE):
         if lone is None:
             break

@@ -122,13 +122,17 @@ class Words:
         lengths = np.sqrt(np.einsum("ij,ij->i", self.sights.glyphs, self.sights.glyphs))
         return np.bincount(self.sights.words, lengths, len(self)) + 1e-3
 
+    def line_of(self, word: int) -> TextLine:
+        """Return the line that a word is in."""
+        return self.lines[int(self.line[word])]
+
     def of_lines(self, name: str) -> NDArray[Any]:
         """Return, for each word, a field of its line."""
         return np.array([getattr(line, name) for line in self.lines])[self.line]
 
     def evidence(self, words: Numbers) -> Evidence:
         """Pool the letters of some words, which are in one alphabet."""
-        alphabet, chosen = self.lines[self.line[words[0]]].alphabet, np.zeros(len(self), bool)
+        alphabet, chosen = self.line_of(words[0]).alphabet, np.zeros(len(self), bool)
         chosen[words] = True
         rows = np.flatnonzero(chosen[self.sights.words])
         kinds, count = self.sights.kinds[rows], len(alphabet.letters)
